@@ -1,0 +1,1 @@
+//! Facts about one function: dominators, loops, evolutions and trip counts.

@@ -1,0 +1,1 @@
+//! Lays out a control-flow graph and draws it as SVG.

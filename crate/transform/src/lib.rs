@@ -1,0 +1,1 @@
+//! Rewrites of a function, and the printers that write them back as text.

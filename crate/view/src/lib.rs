@@ -1,0 +1,1 @@
+//! What the reader sees: rows, sentences, panels and reports.
