@@ -1,1 +1,18 @@
-//! Source text to IR, with diagnostics.
+//! Source text to IR. A parse always yields a module, and a diagnostic for each fault in it.
+
+use phiscope_ir::{Diagnostic, Language, Module, Span};
+
+#[derive(Clone, Debug, Default)]
+pub struct Parsed {
+    pub module: Module,
+    /// In source order.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn parse(_source: &str, language: Language) -> Parsed {
+    let message = format!("{language:?} cannot be read");
+    Parsed {
+        module: Module { language, functions: Vec::new() },
+        diagnostics: vec![Diagnostic { span: Span::default(), message }],
+    }
+}
