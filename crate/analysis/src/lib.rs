@@ -1,1 +1,22 @@
 //! Facts about one function: dominators, loops, evolutions and trip counts.
+//!
+//! Each analysis is an immutable value, computed from the ones before it. Those that a lesson
+//! shows have a `traced` constructor, which reports what it does as typed events; `new` is the same
+//! code with no one listening.
+
+pub mod depth_first;
+pub mod dominators;
+pub mod frontiers;
+pub mod irreducible;
+pub mod liveness;
+pub mod loops;
+pub mod origins;
+pub mod verify;
+
+pub use depth_first::DepthFirst;
+pub use dominators::Dominators;
+pub use frontiers::Frontiers;
+pub use irreducible::{IrreducibleCycle, irreducible_cycles};
+pub use liveness::Liveness;
+pub use loops::{Loop, LoopData, Loops};
+pub use origins::Origins;

@@ -1,0 +1,126 @@
+//! Holds the graph analyses against their definitions, on random graphs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cranelift_entity::EntityRef;
+use petgraph::graphmap::DiGraphMap;
+use phiscope_analysis::{Dominators, Frontiers, Loops, irreducible_cycles};
+use phiscope_ir::{Block, EdgeKind, Function};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+type Blocks = BTreeSet<Block>;
+
+fn graphs() -> impl Strategy<Value = Function> {
+    let targets = |size| prop::collection::vec(prop::collection::vec(1..size, 0..4), size);
+    (2..14usize).prop_flat_map(targets).prop_map(|targets| {
+        let mut f = Function::default();
+        let blocks: Vec<_> = (0..targets.len()).map(|n| f.add_block(&n.to_string())).collect();
+        for (&from, targets) in blocks.iter().zip(targets) {
+            for to in targets {
+                f.add_edge(from, Block::new(to), EdgeKind::Plain);
+            }
+        }
+        f
+    })
+}
+
+fn reachable(f: &Function, from: Block, without: Option<Block>) -> Blocks {
+    let (mut seen, mut pending) = (Blocks::new(), vec![from]);
+    while let Some(block) = pending.pop() {
+        if Some(block) != without && seen.insert(block) {
+            pending.extend(f.successors(block));
+        }
+    }
+    seen
+}
+
+fn dominates(f: &Function, above: Block, below: Block) -> bool {
+    reachable(f, Block::ENTRY, None).contains(&below)
+        && !reachable(f, Block::ENTRY, Some(above)).contains(&below)
+}
+
+fn natural_loops(f: &Function) -> BTreeMap<Block, Blocks> {
+    let mut loops = BTreeMap::<Block, Blocks>::new();
+    for edge in f.edges.values().filter(|edge| dominates(f, edge.to, edge.from)) {
+        let body = (reachable(f, Block::ENTRY, None).into_iter())
+            .filter(|&block| reachable(f, block, Some(edge.to)).contains(&edge.from));
+        loops.entry(edge.to).or_default().extend(body.chain([edge.to]));
+    }
+    loops
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_dominator_lies_on_every_path(f in graphs()) {
+        let tree = Dominators::new(&f);
+        for below in f.blocks.keys() {
+            let want: Blocks = f.blocks.keys().filter(|&above| dominates(&f, above, below)).collect();
+            let asked: Blocks = f.blocks.keys().filter(|&above| tree.dominates(above, below)).collect();
+            let climbed: Blocks = tree.ancestors(below).filter(|&b| tree.is_reachable(b)).collect();
+            prop_assert_eq!(&asked, &want);
+            prop_assert_eq!(&climbed, &want);
+            let children: Vec<_> = f.blocks.keys().filter(|&b| tree.idom(b) == Some(below)).collect();
+            prop_assert_eq!(tree.children(below).collect::<Vec<_>>(), children);
+        }
+    }
+
+    #[test]
+    fn a_frontier_is_where_dominance_ends(f in graphs()) {
+        let frontiers = Frontiers::new(&f, &Dominators::new(&f));
+        for block in f.blocks.keys() {
+            let want: Vec<_> = (f.blocks.keys())
+                .filter(|&join| f.predecessors(join).any(|pred| dominates(&f, block, pred)))
+                .filter(|&join| join == block || !dominates(&f, block, join))
+                .collect();
+            prop_assert_eq!(frontiers.of(block), want);
+        }
+    }
+
+    #[test]
+    fn a_loop_holds_what_reaches_its_latches(f in graphs()) {
+        let loops = Loops::new(&f, &Dominators::new(&f));
+        let want = natural_loops(&f);
+        prop_assert_eq!(loops.ids().len(), want.len());
+        for id in loops.ids() {
+            let body = &want[&loops[id].header];
+            prop_assert_eq!(loops.blocks(id)[0], loops[id].header);
+            prop_assert_eq!(&loops.blocks(id).iter().copied().collect::<Blocks>(), body);
+            prop_assert_eq!(&f.blocks.keys().filter(|&b| loops.contains(id, b)).collect::<Blocks>(), body);
+            let depth = want.values().filter(|outer| outer.is_superset(body)).count();
+            prop_assert_eq!(loops[id].depth as usize, depth);
+            let exits = f.edges.keys().filter(|&e| body.contains(&f[e].from) && !body.contains(&f[e].to));
+            prop_assert_eq!(BTreeSet::from_iter(loops[id].exits.clone()), exits.collect());
+        }
+    }
+
+    #[test]
+    fn an_irreducible_cycle_is_a_component_with_several_entries(f in graphs()) {
+        let dominators = Dominators::new(&f);
+        let loops = Loops::new(&f, &dominators);
+        let live = reachable(&f, Block::ENTRY, None);
+        let mut want = BTreeSet::new();
+        for (header, body) in natural_loops(&f).into_iter().chain([(Block::ENTRY, live.clone())]) {
+            let inside = |block| block != header && body.contains(&block);
+            let edges = f.edges.values().map(|e| (e.from, e.to)).filter(|&(a, b)| inside(a) && inside(b));
+            for part in petgraph::algo::tarjan_scc(&DiGraphMap::<_, ()>::from_edges(edges)) {
+                let part = Blocks::from_iter(part);
+                let is_entered = |&b: &Block| f.predecessors(b).any(|p| live.contains(&p) && !part.contains(&p));
+                let entries: Vec<_> = part.iter().copied().filter(is_entered).collect();
+                if entries.len() > 1 {
+                    want.insert((part, entries));
+                }
+            }
+        }
+        let found = irreducible_cycles(&f, &dominators, &loops);
+        let found = found.iter().map(|cycle| (cycle.blocks(&loops).collect(), cycle.entries.clone()));
+        prop_assert_eq!(found.collect::<BTreeSet<_>>(), want);
+    }
+}

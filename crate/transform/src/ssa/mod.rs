@@ -1,0 +1,80 @@
+//! SSA construction, after Cytron, Ferrante, Rosen, Wegman and Zadeck, "Efficiently Computing
+//! Static Single Assignment Form and the Control Dependence Graph" (1991).
+
+mod names;
+mod place;
+mod rename;
+
+use phiscope_analysis::{Dominators, Frontiers};
+use phiscope_ir::{Block, Edge, Function, Value, Variable};
+
+/// Which of the phis at the iterated frontiers are kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flavor {
+    Minimal,
+    /// Those of variables that some block reads before it writes them.
+    SemiPruned,
+    /// Those whose variable is live at that point.
+    #[default]
+    Pruned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// The variable is assigned in `block`, which joins its worklist.
+    Listed {
+        variable: Variable,
+        block: Block,
+    },
+    /// The variable never lives from one block into another, so it gets no phi.
+    Skipped(Variable),
+    /// `block` leaves the worklist, and its frontier is looked at.
+    Taken {
+        variable: Variable,
+        block: Block,
+    },
+    /// `block` is in the frontier of the block just taken, and joins the worklist unless it was on
+    /// it before. It gets `phi`, or none if the variable is dead there.
+    Reached {
+        variable: Variable,
+        block: Block,
+        phi: Option<Value>,
+    },
+
+    /// The walk of the dominator tree comes to a block.
+    Entered(Block),
+    /// The `Get` becomes a copy of `version`, the top of its variable's stack.
+    Read {
+        get: Value,
+        version: Value,
+    },
+    /// A `Set`, a phi or a variable's initial value becomes the top of the stack.
+    Pushed(Value),
+    Filled {
+        phi: Value,
+        edge: Edge,
+        version: Value,
+    },
+    /// The walk leaves a block for good, and pops the versions that it pushed.
+    Left(Block),
+}
+
+/// Places phis and turns each `Get` into a `Copy` of the `Set`, phi, initial value or `Undef` that
+/// reaches it. Blocks, edges and the ids of existing values stay as they are.
+pub fn into_ssa(f: &mut Function, dominators: &Dominators, flavor: Flavor) {
+    into_ssa_traced(f, dominators, flavor, &mut |_| {});
+}
+
+pub fn into_ssa_traced(
+    f: &mut Function,
+    dominators: &Dominators,
+    flavor: Flavor,
+    report: &mut impl FnMut(Event),
+) {
+    if !f.variables.is_empty() {
+        let frontiers = Frontiers::new(f, dominators);
+        place::place_phis(f, dominators, &frontiers, flavor, report);
+        rename::rename(f, dominators, report);
+        names::name_versions(f);
+    }
+}
