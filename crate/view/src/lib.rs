@@ -1,1 +1,5 @@
 //! What the reader sees: rows, sentences, panels and reports.
+
+mod subject;
+
+pub use subject::{Subject, check};
