@@ -1,0 +1,136 @@
+//! The panel beside the graph.
+
+use serde::Serialize;
+
+use super::Prose;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Panel {
+    pub title: String,
+    /// Beside the title.
+    pub choice: Option<Choice>,
+    pub sections: Vec<Section>,
+}
+
+/// Segments side by side, or a menu where they are too many.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Choice {
+    pub label: String,
+    pub options: Vec<Segment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Segment {
+    pub label: Prose,
+    pub selected: bool,
+    pub action: Action,
+}
+
+/// What a click does to the request.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Action {
+    Choose { control: String, value: String },
+    Pick(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Section {
+    /// May be empty.
+    pub title: String,
+    /// A few muted words opposite the title.
+    pub aside: String,
+    pub contents: Vec<Content>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(tag = "kind", content = "value", rename_all = "camelCase")]
+pub enum Content {
+    /// A formula in large type.
+    Headline(Prose),
+    Paragraph(Prose),
+    /// Drawn with a tick or a cross.
+    Verdict {
+        holds: bool,
+        text: Prose,
+    },
+    Facts(Vec<Fact>),
+    Choice(Choice),
+    /// A line of text to type, which comes back among the request's choices under `control`.
+    Field {
+        control: String,
+        label: String,
+        value: String,
+    },
+    /// A set or a queue, one box a member.
+    Chips(Vec<Prose>),
+    List(Vec<ListItem>),
+    Table {
+        head: Vec<Prose>,
+        rows: Vec<TableRow>,
+    },
+    /// Numbered from 1, as the discs in the graph are.
+    Derivation(Vec<Inference>),
+    /// A whole `<svg>` element with its width and height. One that is too large scrolls, to keep the
+    /// element that has `aria-current` in view. Its lines and clicks count as the graph's do.
+    Svg(String),
+    Stacks(Vec<Stack>),
+    /// Lines keep their leading spaces. `current` counts from 0.
+    Pseudocode {
+        lines: Vec<Prose>,
+        current: Option<u32>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Fact {
+    pub label: String,
+    pub value: Prose,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ListItem {
+    pub label: Prose,
+    /// Opposite the label, or under it where both do not fit.
+    pub detail: Prose,
+    /// How far it is indented.
+    pub depth: u32,
+    pub selected: bool,
+    pub action: Option<Action>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct TableRow {
+    pub cells: Vec<Prose>,
+    /// The row that the current step is about.
+    pub current: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Inference {
+    pub text: Prose,
+    /// On a line of its own. May be empty.
+    pub formula: Prose,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Stack {
+    pub name: Prose,
+    /// Bottom first.
+    pub entries: Vec<Prose>,
+    /// What this step did to it, such as "just pushed". May be empty.
+    pub note: String,
+    /// Whether this step put its top entry there.
+    pub fresh: bool,
+}
