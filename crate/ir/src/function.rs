@@ -123,6 +123,11 @@ pub struct Function {
     pub variables: PrimaryMap<Variable, VariableData>,
     /// What debug information calls a value or a slot.
     pub source_names: SecondaryMap<Value, Text>,
+    /// What the operation alone does not tell of how the source wrote a value: a literal, a cast's
+    /// type, a field.
+    pub spellings: SecondaryMap<Value, Text>,
+    /// The local declarations, as C, that a printer must restate for its text to mean the same.
+    pub declarations: Vec<String>,
     /// The subscript of each value that defines a variable, once the function is in SSA form.
     pub versions: SecondaryMap<Value, Option<(Variable, u32)>>,
     operands: Vec<Value>,
@@ -192,6 +197,16 @@ impl Function {
 
     pub fn name_of(&self, value: Value) -> &str {
         &self[self[value].name]
+    }
+
+    pub fn spelling(&self, value: Value) -> &str {
+        &self[self.spellings[value]]
+    }
+
+    /// What a run must be given: the parameters, then each [`Op::Input`].
+    pub fn inputs(&self) -> impl Iterator<Item = Value> {
+        let inputs = self.values.keys().filter(|&value| self[value].op == Op::Input);
+        self.params.iter().copied().chain(inputs)
     }
 
     pub fn block_name(&self, block: Block) -> &str {

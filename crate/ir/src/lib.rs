@@ -14,7 +14,7 @@ pub use function::{
     Block, BlockData, Edge, EdgeData, EdgeKind, Function, Reading, Text, Value, ValueData,
     Variable, VariableData,
 };
-pub use module::{Language, Module};
+pub use module::{Content, Global, Language, Module};
 pub use op::{BinaryOp, CastOp, Flags, FloatOp, FloatPredicate, Intrinsic, Op, Predicate};
 pub use source::{Diagnostic, Span};
 pub use types::{Type, Width};

@@ -183,6 +183,19 @@ pub enum FloatOp {
     Neg,
 }
 
+impl FloatOp {
+    pub fn apply(self, a: f64, b: f64) -> f64 {
+        match self {
+            FloatOp::Add => a + b,
+            FloatOp::Sub => a - b,
+            FloatOp::Mul => a * b,
+            FloatOp::Div => a / b,
+            FloatOp::Rem => a % b,
+            FloatOp::Neg => -a,
+        }
+    }
+}
+
 bitflags::bitflags! {
     /// The outcomes for which a comparison of floats is true.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -191,6 +204,18 @@ bitflags::bitflags! {
         const GREATER = 2;
         const LESS = 4;
         const UNORDERED = 8;
+    }
+}
+
+impl FloatPredicate {
+    /// The one outcome of comparing `a` with `b`.
+    pub fn outcome(a: f64, b: f64) -> FloatPredicate {
+        match a.partial_cmp(&b) {
+            Some(std::cmp::Ordering::Equal) => FloatPredicate::EQUAL,
+            Some(std::cmp::Ordering::Greater) => FloatPredicate::GREATER,
+            Some(std::cmp::Ordering::Less) => FloatPredicate::LESS,
+            None => FloatPredicate::UNORDERED,
+        }
     }
 }
 
@@ -241,7 +266,7 @@ pub enum Intrinsic {
 bitflags::bitflags! {
     /// Promises and effects. A result that breaks a promise is poison.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Flags: u16 {
+    pub struct Flags: u32 {
         const NSW = 1;
         const NUW = 1 << 1;
         const EXACT = 1 << 2;
@@ -266,5 +291,9 @@ bitflags::bitflags! {
         const MAY_STOP = 1 << 13;
         /// The source treats the value as unsigned. This changes only how it is shown.
         const UNSIGNED = 1 << 14;
+        /// The source does not spell it out: a conversion, or taking the address of an array.
+        const IMPLICIT = 1 << 15;
+        /// The source evaluates it as a statement, and drops the result.
+        const STATEMENT = 1 << 16;
     }
 }

@@ -12,15 +12,23 @@ pub enum Type {
     Float,
     Double,
     /// A vector, an aggregate or anything else. Equal numbers mean equal types within a module.
+    /// For a C struct the number is its size.
     Other(u32),
 }
 
 impl Type {
     pub const BOOL: Type = Type::Int(1);
+    /// A Unicode scalar value, which is Bril's `char`.
+    pub const CHARACTER: Type = Type::Int(21);
     pub const POINTER: Type = Type::Pointer { bits: 64, space: 0 };
 
     pub fn is_pointer(self) -> bool {
         matches!(self, Type::Pointer { .. })
+    }
+
+    /// The nearest number that this floating-point type holds.
+    pub fn round(self, number: f64) -> f64 {
+        if self == Type::Float { (number as f32).into() } else { number }
     }
 
     /// The width of an integer or a pointer, unless it is too wide to compute with.
@@ -62,6 +70,16 @@ impl Width {
 
     pub fn wrap(self, number: u128) -> u128 {
         number & self.unsigned_max()
+    }
+
+    /// The whole part of `number`, unless it is out of range.
+    pub fn truncate(self, number: f64, signed: bool) -> Option<u128> {
+        let (whole, half) = (number.trunc(), (1u128 << (self.0 - 1)) as f64);
+        if signed {
+            (-half..half).contains(&whole).then(|| self.wrap(whole as i128 as u128))
+        } else {
+            (0.0..2.0 * half).contains(&whole).then_some(whole as u128)
+        }
     }
 
     /// Reads the low bits of `number` as two's complement.

@@ -12,7 +12,7 @@ pub struct Parsed {
 pub fn parse(_source: &str, language: Language) -> Parsed {
     let message = format!("{language:?} cannot be read");
     Parsed {
-        module: Module { language, functions: Vec::new() },
+        module: Module { language, ..Module::default() },
         diagnostics: vec![Diagnostic { span: Span::default(), message }],
     }
 }

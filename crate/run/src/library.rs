@@ -1,0 +1,135 @@
+//! The functions that a program may call without defining them.
+
+use phiscope_ir::{Flags, Function, Type, Value};
+
+use crate::format::{printf, show};
+use crate::memory::Kind;
+use crate::{Datum, Machine, Reason};
+
+/// Every cell of a Bril allocation takes this many bytes.
+const BRIL_CELL: u128 = 8;
+
+impl Machine<'_> {
+    pub(crate) fn call_library(
+        &mut self,
+        name: &str,
+        caller: &Function,
+        call: Value,
+        arguments: &[Datum],
+    ) -> Result<Datum, Reason> {
+        // An LLVM intrinsic's name goes on with its types.
+        let short = name.strip_prefix("llvm.").and_then(|it| it.split('.').next()).unwrap_or(name);
+        let ty = caller[call].ty;
+        if let Some(number) = mathematics(short, arguments, ty) {
+            return Ok(Datum::Float(ty.round(number)));
+        }
+        let before = self.output.len();
+        let memory = &mut self.memory;
+        let string = |datum: Datum| memory.string(datum.address()?, usize::MAX);
+        let result: u128 = match (short, arguments) {
+            ("print" | "bril.print", _) => {
+                let mut words = Vec::new();
+                for (&value, &datum) in caller.operands(call)[1..].iter().zip(arguments) {
+                    let data = &caller[value];
+                    words.push(if caller.name_of(value).starts_with('"') {
+                        string(datum)?
+                    } else {
+                        show(datum, data.ty, data.flags.contains(Flags::UNSIGNED))?.into_bytes()
+                    });
+                }
+                self.output.extend(words.join(&b' '));
+                self.output.push(b'\n');
+                0
+            }
+            ("printf", &[format, ref rest @ ..]) => {
+                printf(&string(format)?, rest, memory, &mut self.output)?;
+                (self.output.len() - before) as u128
+            }
+            ("puts", &[text]) => {
+                self.output.extend(string(text)?);
+                self.output.push(b'\n');
+                (self.output.len() - before) as u128
+            }
+            ("putchar", &[byte]) => {
+                self.output.push(byte.int()? as u8);
+                byte.int()? & 0xff
+            }
+            ("malloc", &[size]) => memory.allocate(size.int()?, Kind::Heap)?.into(),
+            ("bril.alloc", &[count]) => {
+                memory.allocate(count.int()?.saturating_mul(BRIL_CELL), Kind::Heap)?.into()
+            }
+            ("calloc", &[count, size]) => {
+                memory.allocate_zeroed(count.int()?.saturating_mul(size.int()?), Kind::Heap)?.into()
+            }
+            ("realloc", &[old, size]) => {
+                let (old, new) = (old.address()?, memory.allocate(size.int()?, Kind::Heap)?);
+                if old != 0 {
+                    memory.copy(new, old, memory.remaining(old)?.min(size.address()?))?;
+                    memory.free(old, Kind::Heap)?;
+                }
+                new.into()
+            }
+            ("free", [Datum::Int(0)]) => 0,
+            ("free" | "bril.free", &[address]) => {
+                memory.free(address.address()?, Kind::Heap)?;
+                0
+            }
+            ("memset", &[to, byte, size, ..]) => {
+                memory.fill(to.address()?, byte.int()? as u8, size.address()?)?;
+                self.charge(size.address()?);
+                to.int()?
+            }
+            ("memcpy" | "memmove", &[to, from, size, ..]) => {
+                memory.copy(to.address()?, from.address()?, size.address()?)?;
+                self.charge(size.address()?);
+                to.int()?
+            }
+            ("strlen", &[text]) => string(text)?.len() as u128,
+            ("strcmp", &[a, b]) => string(a)?.cmp(&string(b)?) as i8 as u128,
+            ("strcpy", &[to, from]) => {
+                let size = string(from)?.len() as u64 + 1;
+                memory.copy(to.address()?, from.address()?, size)?;
+                to.int()?
+            }
+            ("abs", &[number]) => (number.int()? as i32).unsigned_abs().into(),
+            ("labs" | "llabs", &[number]) => (number.int()? as i64).unsigned_abs().into(),
+            ("stacksave" | "stackrestore", _) => 0,
+            ("exit", &[status]) => return Err(Reason::Exit(status.int()? as i32)),
+            ("abort" | "trap", _) => return Err(Reason::Abort),
+            ("__assert_fail", _) => return Err(Reason::AssumptionFailed),
+            _ if self.options.skip_unknown_calls => return Ok(Datum::Undefined),
+            _ => return Err(Reason::UnknownFunction(name.into())),
+        };
+        if self.output.len() > self.options.memory {
+            return Err(Reason::OutOfMemory);
+        }
+        Ok(ty.width().map_or(Datum::Undefined, |width| Datum::Int(width.wrap(result))))
+    }
+
+    /// Counts work on `bytes` of memory against the budget of steps.
+    fn charge(&mut self, bytes: u64) {
+        self.steps_left = self.steps_left.saturating_sub(bytes / 64);
+    }
+}
+
+fn mathematics(name: &str, arguments: &[Datum], ty: Type) -> Option<f64> {
+    use Datum::Float;
+    // `sqrtf` is `sqrt` on floats.
+    Some(match (name.strip_suffix('f').unwrap_or(name), arguments) {
+        ("sqrt", &[Float(x)]) => x.sqrt(),
+        ("fabs", &[Float(x)]) => x.abs(),
+        ("floor", &[Float(x)]) => x.floor(),
+        ("ceil", &[Float(x)]) => x.ceil(),
+        ("round", &[Float(x)]) => x.round(),
+        ("sin", &[Float(x)]) => x.sin(),
+        ("cos", &[Float(x)]) => x.cos(),
+        ("exp", &[Float(x)]) => x.exp(),
+        ("log", &[Float(x)]) => x.ln(),
+        ("pow", &[Float(x), Float(y)]) => x.powf(y),
+        ("fmod", &[Float(x), Float(y)]) => x % y,
+        ("fmin" | "minnum", &[Float(x), Float(y)]) => x.min(y),
+        ("fmax" | "maxnum", &[Float(x), Float(y)]) => x.max(y),
+        ("fmuladd", &[Float(x), Float(y), Float(z)]) => ty.round(x * y) + z,
+        _ => return None,
+    })
+}

@@ -1,0 +1,410 @@
+//! The loop that runs instructions, with its explicit stack of frames.
+
+use cranelift_entity::EntityRef;
+use phiscope_ir::{
+    Block, Content, Edge, EdgeKind, Flags, Function, Intrinsic, Language, Module, Op, Type, Value,
+};
+use rustc_hash::FxHashMap;
+
+use crate::compute::{broken, compute, spoiled, width};
+use crate::memory::{Kind, Memory};
+use crate::{Datum, Observer, Options, Reason, Stop};
+
+/// The state of a program. Its memory and output last from one call to the next.
+pub struct Machine<'m> {
+    /// What the program has printed.
+    pub output: Vec<u8>,
+    pub(crate) options: Options,
+    pub(crate) memory: Memory,
+    pub(crate) steps_left: u64,
+    module: &'m Module,
+    /// These two are filled on first use, so that a machine is cheap to make.
+    functions: FxHashMap<&'m str, &'m Function>,
+    globals: FxHashMap<&'m str, u64>,
+    /// The frames that wait for a call to return.
+    callers: Vec<Frame<'m>>,
+    /// For each frame, a datum per value and then one per variable.
+    registers: Vec<Datum>,
+    /// The stack objects of all frames.
+    slots: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Frame<'m> {
+    function: &'m Function,
+    block: Block,
+    /// The index in `block` of the instruction that is running.
+    position: usize,
+    first_register: usize,
+    first_slot: usize,
+}
+
+impl Frame<'_> {
+    fn instruction(&self) -> Option<Value> {
+        self.function[self.block].instructions.get(self.position).copied()
+    }
+
+    fn register(&self, value: Value) -> usize {
+        self.first_register + value.index()
+    }
+
+    fn variable(&self, variable: phiscope_ir::Variable) -> usize {
+        self.first_register + self.function.values.len() + variable.index()
+    }
+}
+
+impl<'m> Machine<'m> {
+    pub fn new(module: &'m Module, options: Options) -> Machine<'m> {
+        let (output, functions, globals, callers, registers, slots) = Default::default();
+        let (memory, steps_left) = (Memory::new(options.memory), 0);
+        Machine {
+            output,
+            options,
+            memory,
+            steps_left,
+            module,
+            functions,
+            globals,
+            callers,
+            registers,
+            slots,
+        }
+    }
+
+    /// Reads a scalar from memory, as a load would.
+    pub fn load(&self, address: Datum, ty: Type) -> Result<Datum, Reason> {
+        self.memory.load(address.address()?, ty)
+    }
+
+    /// Runs `function`, which need not be the module's own copy, with a datum for each of its
+    /// [`inputs`](Function::inputs).
+    pub fn call(
+        &mut self,
+        function: &'m Function,
+        arguments: &[Datum],
+        observer: &mut impl Observer,
+    ) -> Result<Datum, Stop> {
+        self.steps_left = self.options.steps;
+        self.callers.clear();
+        self.registers.clear();
+        self.free_slots(0);
+        let mut frame = self.new_frame(function);
+        let started = self.enter(&frame, function.inputs(), arguments, observer);
+        started.and_then(|()| self.run(&mut frame, observer)).map_err(|reason| {
+            let (function, instruction) = (frame.function, frame.instruction());
+            let span = instruction.map_or(function[frame.block].span, |at| function[at].span);
+            Stop { reason, function: function.name.clone(), instruction, span }
+        })
+    }
+
+    fn run(
+        &mut self,
+        frame: &mut Frame<'m>,
+        observer: &mut impl Observer,
+    ) -> Result<Datum, Reason> {
+        let mut operands = Vec::new();
+        loop {
+            let function = frame.function;
+            let instruction = frame.instruction().ok_or(Reason::Unread)?;
+            let data = &function[instruction];
+            self.steps_left = self.steps_left.checked_sub(1).ok_or(Reason::OutOfSteps)?;
+            if function.is_marker(instruction) {
+                frame.position += 1;
+                continue;
+            }
+            operands.clear();
+            let is_call = data.op == Op::Call;
+            for &operand in function.operands(instruction).iter().skip(is_call.into()) {
+                operands.push(self.read(frame, operand)?);
+            }
+            let result = match (data.op, &operands[..]) {
+                (Op::Jump | Op::Branch | Op::Switch | Op::Choose, _) => {
+                    let edge = choose_edge(frame, data.op, &operands, observer)?;
+                    self.take(frame, edge, &mut operands, observer)?;
+                    continue;
+                }
+                (Op::Call, _) => match self.callee(function, instruction)? {
+                    Ok(callee) => {
+                        let new = self.new_frame(callee);
+                        self.enter(&new, callee.params.iter().copied(), &operands, observer)?;
+                        self.callers.push(std::mem::replace(frame, new));
+                        continue;
+                    }
+                    Err(name) => self.call_library(name, function, instruction, &operands)?,
+                },
+                (Op::Return, _) => {
+                    let result = operands.first().copied().unwrap_or(Datum::Undefined);
+                    self.registers.truncate(frame.first_register);
+                    self.free_slots(frame.first_slot);
+                    observer.leave();
+                    let Some(caller) = self.callers.pop() else { return Ok(result) };
+                    *frame = caller;
+                    result
+                }
+                (Op::Get(variable), _) => self.registers[frame.variable(variable)],
+                (Op::Set(variable), &[datum]) => {
+                    self.registers[frame.variable(variable)] = datum;
+                    datum
+                }
+                (Op::Slot { .. } | Op::Address | Op::Load | Op::Store, _) => {
+                    self.access(function, instruction, &operands)?
+                }
+                (Op::Intrinsic(Intrinsic::Assume), &[condition, ..]) => match condition.int()? {
+                    0 => return Err(Reason::AssumptionFailed),
+                    _ => Datum::Undefined,
+                },
+                (Op::Unreachable, _) => return Err(Reason::Unreachable),
+                (Op::Unread, _) => return Err(Reason::Unread),
+                (Op::Other, _) if function.language == Language::Llvm => {
+                    return Err(Reason::Unsupported);
+                }
+                (Op::Other, _) if data.ty == Type::Void => Datum::Undefined,
+                (Op::Other, _) => return Err(Reason::Undetermined),
+                _ => compute(function, instruction, &operands)?,
+            };
+            self.finish(frame, result, &mut operands, observer)?;
+        }
+    }
+
+    /// Gives the running instruction its result, and moves on.
+    #[inline]
+    fn finish(
+        &mut self,
+        frame: &mut Frame<'m>,
+        result: Datum,
+        scratch: &mut Vec<Datum>,
+        observer: &mut impl Observer,
+    ) -> Result<(), Reason> {
+        let instruction = frame.instruction().ok_or(Reason::Unread)?;
+        self.registers[frame.register(instruction)] = result;
+        observer.value(instruction, result);
+        let block = &frame.function[frame.block];
+        if frame.position + 1 == block.instructions.len()
+            && let Some(&edge) = block.succs.first()
+            && frame.function[edge].kind == EdgeKind::Normal
+        {
+            return self.take(frame, edge, scratch, observer);
+        }
+        frame.position += 1;
+        Ok(())
+    }
+
+    fn new_frame(&self, function: &'m Function) -> Frame<'m> {
+        let (first_register, first_slot) = (self.registers.len(), self.slots.len());
+        Frame { function, block: Block::ENTRY, position: 0, first_register, first_slot }
+    }
+
+    fn enter(
+        &mut self,
+        frame: &Frame<'m>,
+        inputs: impl Iterator<Item = Value>,
+        arguments: &[Datum],
+        observer: &mut impl Observer,
+    ) -> Result<(), Reason> {
+        let function = frame.function;
+        let end = frame.first_register + function.values.len() + function.variables.len();
+        if frame.first_register > self.options.memory / size_of::<Datum>() {
+            return Err(Reason::TooDeep);
+        }
+        self.registers.resize(end, Datum::Undefined);
+        observer.enter(function);
+        let mut arguments = arguments.iter();
+        for input in inputs {
+            let datum = match (*arguments.next().ok_or(Reason::WrongArguments)?, function[input].ty)
+            {
+                (Datum::Int(bits), ty) => {
+                    Datum::Int(ty.width().ok_or(Reason::WrongArguments)?.wrap(bits))
+                }
+                (datum, _) => datum,
+            };
+            self.registers[frame.register(input)] = datum;
+            observer.value(input, datum);
+        }
+        for (variable, data) in &function.variables {
+            if let Some(initial) = data.initial {
+                self.registers[frame.variable(variable)] = self.read(frame, initial)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn free_slots(&mut self, first: usize) {
+        for slot in self.slots.drain(first..) {
+            // Nothing else can free a stack object, so this cannot fail.
+            _ = self.memory.free(slot, Kind::Stack);
+        }
+    }
+
+    /// Follows `edge`. Its target's phis all read their operands before any is written.
+    fn take(
+        &mut self,
+        frame: &mut Frame<'m>,
+        edge: Edge,
+        incoming: &mut Vec<Datum>,
+        observer: &mut impl Observer,
+    ) -> Result<(), Reason> {
+        let (function, block) = (frame.function, frame.function[edge].to);
+        observer.edge(edge);
+        incoming.clear();
+        if function.phis(block).next().is_some() {
+            let index = function[block].preds.iter().position(|&pred| pred == edge);
+            for phi in function.phis(block) {
+                let operand = index.and_then(|index| function.operands(phi).get(index));
+                incoming.push(self.read(frame, *operand.ok_or(Reason::Unread)?)?);
+            }
+        }
+        for (phi, &datum) in function.phis(block).zip(incoming.iter()) {
+            self.registers[frame.register(phi)] = datum;
+            observer.value(phi, datum);
+        }
+        (frame.block, frame.position) = (block, incoming.len());
+        Ok(())
+    }
+
+    #[inline]
+    fn read(&mut self, frame: &Frame<'m>, value: Value) -> Result<Datum, Reason> {
+        let function = frame.function;
+        Ok(match function[value].op {
+            Op::Int(_) | Op::Constant => {
+                Datum::Int(function.int(value).ok_or(Reason::Unsupported)?)
+            }
+            Op::Float(number) => Datum::Float(function[value].ty.round(number)),
+            Op::Global => Datum::Int(self.global(function.name_of(value))?.into()),
+            _ => self.registers[frame.register(value)],
+        })
+    }
+
+    /// The function that `call` calls, or its name if the module does not define it.
+    fn callee(
+        &mut self,
+        caller: &'m Function,
+        call: Value,
+    ) -> Result<Result<&'m Function, &'m str>, Reason> {
+        let callee = caller.operands(call).first().filter(|&&it| caller[it].op == Op::Global);
+        let name = caller.name_of(*callee.ok_or(Reason::Unsupported)?);
+        if self.functions.is_empty() {
+            self.functions.extend(self.module.functions.iter().map(|it| (&it.name[..], it)));
+        }
+        Ok(self.functions.get(name).copied().ok_or(name))
+    }
+
+    fn global(&mut self, name: &str) -> Result<u64, Reason> {
+        if self.globals.is_empty() {
+            self.create_globals()?;
+        }
+        self.globals.get(name).copied().ok_or_else(|| Reason::UnknownGlobal(name.into()))
+    }
+
+    fn create_globals(&mut self) -> Result<(), Reason> {
+        let mut addresses = FxHashMap::default();
+        for global in &self.module.globals {
+            let address = self.memory.allocate_zeroed(global.size.into(), Kind::Global)?;
+            addresses.insert(&global.name[..], address);
+        }
+        for global in &self.module.globals {
+            let start = addresses[&global.name[..]];
+            for (offset, content) in &global.contents {
+                let at = start.wrapping_add(*offset);
+                match content {
+                    Content::Bytes(bytes) => self.memory.store_bytes(at, bytes)?,
+                    Content::Address(name, past) => {
+                        let target = addresses.get(&name[..]).map_or(Datum::Undefined, |base| {
+                            Datum::Int(base.wrapping_add_signed(*past).into())
+                        });
+                        self.memory.store(at, target, Type::POINTER)?;
+                    }
+                }
+            }
+            if global.constant {
+                self.memory.make_constant(start)?;
+            }
+        }
+        self.globals = addresses;
+        Ok(())
+    }
+
+    fn access(
+        &mut self,
+        function: &Function,
+        instruction: Value,
+        operands: &[Datum],
+    ) -> Result<Datum, Reason> {
+        let data = &function[instruction];
+        let type_of = |index: usize| function[function.operands(instruction)[index]].ty;
+        match (data.op, operands) {
+            (Op::Slot { .. } | Op::Address, _) if width(data.ty)?.bits() != 64 => {
+                Err(Reason::Unsupported)
+            }
+            (Op::Slot { size, .. }, _) => {
+                let count = operands.first().map_or(Ok(1), |count| count.int())?;
+                let size = count.saturating_mul(size.into());
+                let address = self.memory.allocate(size, Kind::Stack)?;
+                self.slots.push(address);
+                Ok(Datum::Int(address.into()))
+            }
+            (Op::Address, [base, pairs @ ..]) => {
+                if let Some(datum) = spoiled(operands) {
+                    return Ok(datum);
+                }
+                let signed = |at| Ok(width(type_of(at))?.signed(Datum::int(operands[at])?));
+                let mut offset = 0i128;
+                for at in (1..pairs.len()).step_by(2) {
+                    offset = offset.wrapping_add(signed(at)?.wrapping_mul(signed(at + 1)?));
+                }
+                let base = base.address()?;
+                if data.flags.contains(Flags::IN_BOUNDS)
+                    && offset != 0
+                    && let Err(reason) = self.memory.check_step(base, offset)
+                {
+                    return broken(data.flags, reason);
+                }
+                Ok(Datum::Int(base.wrapping_add(offset as u64).into()))
+            }
+            (Op::Load, [address]) => match data.ty {
+                Type::Other(size) if function.language != Language::Llvm => {
+                    let copy = self.memory.allocate(size.into(), Kind::Heap)?;
+                    self.memory.copy(copy, address.address()?, size.into())?;
+                    Ok(Datum::Struct(copy))
+                }
+                ty => self.memory.load(address.address()?, ty),
+            },
+            (Op::Store, &[datum, address]) => {
+                match (datum, type_of(0)) {
+                    (Datum::Struct(copy), Type::Other(size)) => {
+                        self.memory.copy(address.address()?, copy, size.into())?;
+                        self.memory.free(copy, Kind::Heap)?;
+                    }
+                    (_, ty) => self.memory.store(address.address()?, datum, ty)?,
+                }
+                Ok(datum)
+            }
+            _ => Err(Reason::Unsupported),
+        }
+    }
+}
+
+fn choose_edge(
+    frame: &Frame,
+    op: Op,
+    operands: &[Datum],
+    observer: &mut impl Observer,
+) -> Result<Edge, Reason> {
+    let function = frame.function;
+    let edges = &function[frame.block].succs;
+    let index = match (op, operands) {
+        (Op::Branch, [condition]) => usize::from(condition.int()? == 0),
+        (Op::Switch, [value]) => {
+            let value = Some(value.int()?);
+            let is_case = |&edge: &Edge| match function[edge].kind {
+                EdgeKind::Case(case) => function.int(case) == value,
+                _ => false,
+            };
+            edges.iter().position(is_case).unwrap_or(0)
+        }
+        (Op::Choose, _) if edges.len() > 1 => {
+            observer.choose(frame.block).ok_or(Reason::Undetermined)?
+        }
+        _ => 0,
+    };
+    edges.get(index).copied().ok_or(Reason::Unread)
+}
