@@ -39,6 +39,7 @@ pub enum Op {
 
     /// Reserves `size` bytes of stack, times its operand if it has one, and yields their address.
     Slot {
+        /// `u64::MAX` where the source does not fix it.
         size: u64,
         /// What the slot was declared to hold. A byte array, `None`, may hold any one type.
         holds: Option<Type>,
@@ -295,5 +296,7 @@ bitflags::bitflags! {
         const IMPLICIT = 1 << 15;
         /// The source evaluates it as a statement, and drops the result.
         const STATEMENT = 1 << 16;
+        /// On a latch's terminator: its loop may be assumed to end unless it has side effects.
+        const MUST_PROGRESS = 1 << 17;
     }
 }

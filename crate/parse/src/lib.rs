@@ -1,5 +1,7 @@
 //! Source text to IR. A parse always yields a module, and a diagnostic for each fault in it.
 
+mod llvm;
+
 use phiscope_ir::{Diagnostic, Language, Module, Span};
 
 #[derive(Clone, Debug, Default)]
@@ -9,7 +11,10 @@ pub struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn parse(_source: &str, language: Language) -> Parsed {
+pub fn parse(source: &str, language: Language) -> Parsed {
+    if language == Language::Llvm {
+        return llvm::parse(source);
+    }
     let message = format!("{language:?} cannot be read");
     Parsed {
         module: Module { language, ..Module::default() },
