@@ -1,7 +1,22 @@
 //! Lays out a control-flow graph and draws it as SVG.
+//!
+//! A caller describes a [`Figure`], computes its [`Layout`] once, and then draws any step
+//! of a lesson on that layout, whole or as [`Patch`]es. The markup has classes and no
+//! colours: those are in tokens.css and figure.css, beside this file.
 
 mod figure;
+mod geometry;
+mod glyph;
+mod layout;
+mod measure;
+mod svg;
 mod text;
+mod tree;
 
 pub use figure::*;
+pub use geometry::{Point, Rect};
+pub use glyph::Glyph;
+pub use layout::Layout;
+pub use svg::Patch;
 pub use text::{Run, Style, Text};
+pub use tree::{NodeState, Tree, TreeNode};

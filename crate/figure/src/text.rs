@@ -1,5 +1,4 @@
-//! Styled text, and its width. Widths come from character counts, because a hidden
-//! slide or a worker cannot measure anything.
+//! Styled text.
 
 /// A line of text.
 pub type Text = Vec<Run>;
@@ -12,6 +11,8 @@ pub struct Run {
     pub style: Style,
     /// Written as `data-name`, so that the page can light up every mention of a name.
     pub name: Option<u32>,
+    /// Whether this mention defines the name; written as `data-def`.
+    pub is_definition: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,6 +45,10 @@ impl Run {
 
     pub fn with_subscript(self, subscript: impl Into<String>) -> Self {
         Self { subscript: subscript.into(), ..self }
+    }
+
+    pub fn defining(self, name: u32) -> Self {
+        Self { is_definition: true, ..self.with_name(name) }
     }
 
     pub fn with_name(self, name: u32) -> Self {

@@ -1,0 +1,225 @@
+//! Draws a figure on its layout, whole or one element at a time.
+
+pub(crate) mod card;
+pub(crate) mod markup;
+
+use self::markup::{Escaped, Picked, arrow, label, mark_class, picture, put, rect, text, when};
+use crate::geometry::{Point, Rect, point};
+use crate::measure::*;
+use crate::{Arc, COLORS, Card, Edge, EdgeKind, Figure, Layout, Mark, Note, NoteKind};
+
+const CORNER: i32 = 8;
+const NOTE_LINE: i32 = 17;
+
+/// New markup for the element whose `data-key` is `key`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Patch {
+    pub key: String,
+    pub svg: String,
+}
+
+impl Patch {
+    pub(crate) fn new(key: String, draw: impl FnOnce(&mut String, &str)) -> Self {
+        let mut svg = String::new();
+        draw(&mut svg, &key);
+        Self { key, svg }
+    }
+
+    pub(crate) fn append_to(&self, out: &mut String) {
+        out.extend([&self.svg, "\n"]);
+    }
+}
+
+impl Layout {
+    pub fn svg(&self, figure: &Figure) -> String {
+        picture(point(self.width(), self.height()), &figure.title, |out| {
+            for &(region, depth) in &self.nest {
+                self.region(out, figure, region, depth);
+            }
+            // Where lines share a lane or cross, the one that is singled out lies on top.
+            for is_on_top in [false, true] {
+                for (index, edge) in figure.edges.iter().enumerate() {
+                    if is_on_top != matches!(edge.mark, Mark::None | Mark::Dimmed) {
+                        self.edge(index, edge).append_to(out);
+                    }
+                }
+            }
+            for (index, card) in figure.cards.iter().enumerate() {
+                self.card(index, card).append_to(out);
+            }
+            let mut arcs: Vec<(usize, &Arc)> = figure.arcs.iter().enumerate().collect();
+            arcs.sort_by_key(|(_, arc)| arc.selected);
+            arcs.iter().for_each(|&(index, arc)| self.arc(out, index, arc));
+            arcs.iter().for_each(|&(index, arc)| self.arc_chips(out, index, arc));
+            self.notes(&figure.notes).append_to(out);
+        })
+    }
+
+    pub fn card(&self, index: usize, card: &Card) -> Patch {
+        Patch::new(format!("card{index}"), |out, key| {
+            card::card(out, key, card, self.card_rect(index))
+        })
+    }
+
+    pub fn edge(&self, index: usize, edge: &Edge) -> Patch {
+        Patch::new(format!("edge{index}"), |out, key| {
+            let (kind, mark) = (edge_class(edge.kind), mark_class(edge.mark));
+            put!(out, r#"<g class="edge{kind}{mark}" data-key="{key}" data-edge="{index}">"#);
+            let head = if matches!(edge.mark, Mark::None | Mark::Dimmed) { 8 } else { 10 };
+            arrow(out, &self.edge_line(index), head, edge.kind != EdgeKind::Forward, |_| CORNER);
+            let (route, from) = (&self.routes[index], self.card_rect(edge.from));
+            let class = if route.label.ends_there { "case end" } else { "case" };
+            let words = route.shared_label.as_ref().unwrap_or(&edge.label);
+            label(
+                out,
+                class,
+                point(from.x, from.y) + route.label.at,
+                BOLD_FONT,
+                words,
+                MAX_EDGE_LABEL,
+            );
+            out.push_str("</g>");
+        })
+    }
+
+    /// All the notes, which are one element.
+    pub fn notes(&self, notes: &[Note]) -> Patch {
+        Patch::new("notes".into(), |out, key| {
+            put!(out, r#"<g data-key="{key}">"#);
+            notes.iter().for_each(|note| self.note(out, note));
+            out.push_str("</g>");
+        })
+    }
+
+    fn region(&self, out: &mut String, figure: &Figure, index: usize, depth: usize) {
+        let (region, border) = (&figure.regions[index], self.region_rect(index));
+        let kind = when(region.header.is_none(), " irreducible");
+        put!(
+            out,
+            r#"<g class="region depth{}{kind}{}" data-key="region{index}""#,
+            tint(depth),
+            when(region.selected, " selected")
+        );
+        if let Some(header) = region.header {
+            put!(out, r#" data-loop="{}""#, Escaped(&figure.cards[header].name));
+        }
+        put!(out, "{}>", Picked(&region.pick));
+        rect(out, "area", border, if depth == 1 { 16 } else { 13 });
+        if !region.label.is_empty() || !region.detail.is_empty() {
+            let (x, y) = (border.x + CHIP_INSET, border.y);
+            rect(out, "chip", Rect { x, y: y - 10, width: region.chip_width(), height: 20 }, 10);
+            label(
+                out,
+                "id",
+                point(x + CHIP_PADDING + 1, y + 4),
+                BOLD_FONT,
+                &region.label,
+                i32::MAX,
+            );
+            text(
+                out,
+                "trips",
+                point(x + region.detail_start(), y + 4),
+                LABEL_FONT,
+                &region.detail,
+                MAX_CHIP_TEXT,
+            );
+        }
+        out.push_str("</g>\n");
+    }
+
+    fn arc(&self, out: &mut String, index: usize, arc: &Arc) {
+        let line = self.arc_line(index, arc);
+        let Some(&Point { x, y }) = line.first() else { return };
+        open_arc(out, arc, &format!("arc{index}"), 0);
+        let radius = |corner| if corner < 2 { self.arcs[index].radius } else { CORNER };
+        arrow(out, &line, if arc.selected { 12 } else { 9 }, false, radius);
+        put!(
+            out,
+            r#"<circle class="head" cx="{}" cy="{y}" r="{}.5"/>"#,
+            x + 3,
+            3 + i32::from(arc.selected)
+        );
+        out.push_str("</g>\n");
+    }
+
+    fn arc_chips(&self, out: &mut String, index: usize, arc: &Arc) {
+        let route = &self.arcs[index];
+        open_arc(out, arc, &format!("chain{index}"), self.depths[arc.update.card]);
+        let chips = [
+            ("chain", arc.phi, route.chip, &arc.chain),
+            ("step", arc.update, route.step, &arc.step),
+        ];
+        let count = if self.arc_line(index, arc).is_empty() { 1 } else { 2 };
+        for (class, place, at, words) in
+            chips.into_iter().take(count).filter(|chip| !chip.3.is_empty())
+        {
+            let row = self.row_rect(place);
+            let (x, y) = (row.right() + at.x, row.y + ROW_HEIGHT / 2);
+            rect(out, class, Rect { x, y: y - 9, width: Arc::chip_width(words), height: 18 }, 5);
+            text(out, class, point(x + CHIP_PADDING, y + 4), ARC_FONT, words, MAX_CHIP_TEXT);
+        }
+        out.push_str("</g>\n");
+    }
+
+    fn note(&self, out: &mut String, note: &Note) {
+        let row = self.row_rect(note.at);
+        let (x, text_height) = (row.right(), NOTE_LINE * note.lines.len() as i32);
+        let rows = if let NoteKind::Bracket(rows) = note.kind { rows as i32 } else { 1 };
+        let middle = row.y + ROW_HEIGHT * rows / 2;
+        let top = (middle - text_height / 2).min(self.height() - text_height - 9).max(8);
+        let text_x = match note.kind {
+            NoteKind::Callout => {
+                put!(out, r#"<path class="leader" d="M{x} {middle}h{ASIDE_GAP}"/>"#);
+                let (width, height) = (note.width() - ASIDE_GAP, text_height + 14);
+                rect(out, "callout", Rect { x: x + ASIDE_GAP, y: top - 7, width, height }, 6);
+                x + ASIDE_GAP + NOTE_PADDING
+            }
+            NoteKind::Bracket(_) => {
+                let (from, height) = (row.y + 3, (ROW_HEIGHT * rows - 6).max(0));
+                put!(
+                    out,
+                    r#"<path class="bracket" d="M{} {from}h5v{height}h-5M{} {middle}h5"/>"#,
+                    x + 8,
+                    x + 13
+                );
+                x + ASIDE_GAP + 4
+            }
+        };
+        let class = if note.kind == NoteKind::Callout { "note loud" } else { "note" };
+        for (index, line) in (0..).zip(&note.lines) {
+            text(
+                out,
+                class,
+                point(text_x, top + NOTE_LINE * index + 13),
+                NOTE_FONT,
+                line,
+                MAX_NOTE_TEXT,
+            );
+        }
+    }
+}
+
+pub(crate) fn edge_class(kind: EdgeKind) -> &'static str {
+    match kind {
+        EdgeKind::Forward => "",
+        EdgeKind::Back => " back",
+        EdgeKind::Retreating => " retreating",
+    }
+}
+
+/// Beyond the third level, two tints take turns.
+fn tint(depth: usize) -> usize {
+    if depth < 2 { depth } else { 2 + depth % 2 }
+}
+
+/// `depth` is that of the region whose tint hides the line behind the step.
+fn open_arc(out: &mut String, arc: &Arc, key: &str, depth: usize) {
+    let (color, selected) = (arc.color % COLORS, when(arc.selected, " selected"));
+    put!(
+        out,
+        r#"<g class="arc c{color} depth{}{selected}" data-key="{key}"{}>"#,
+        tint(depth),
+        Picked(&arc.pick)
+    );
+}

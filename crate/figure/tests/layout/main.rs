@@ -1,0 +1,128 @@
+mod graphs;
+mod invariants;
+
+use graphs::{add_arcs, any_figure, card, edge, plain, with_regions};
+use invariants::check;
+use phiscope_figure::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+fn middle(layout: &Layout, card: usize) -> i32 {
+    layout.card_rect(card).x + layout.card_rect(card).width / 2
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_graph_is_laid_out_cleanly(figure in any_figure()) {
+        check(&figure);
+    }
+
+    #[test]
+    fn sizes_and_arcs_do_not_change_the_arrangement(figure in any_figure()) {
+        let mut bare = Figure { arcs: Vec::new(), ..figure.clone() };
+        bare.cards.iter_mut().for_each(|card| card.rows.clear());
+        let (full, bare) = (Layout::new(&figure), Layout::new(&bare));
+        for a in 0..figure.cards.len() {
+            for b in (0..a).filter(|&b| figure.cards[a].region == figure.cards[b].region) {
+                let order = |layout: &Layout| {
+                    let (a, b) = (layout.card_rect(a), layout.card_rect(b));
+                    (a.y.cmp(&b.y), a.y == b.y && a.x < b.x)
+                };
+                prop_assert_eq!(order(&full), order(&bare));
+            }
+        }
+    }
+}
+
+#[test]
+fn nested_loops_have_one_spine_and_exits_on_the_left() {
+    let figure = with_regions(7, [(0, 1), (1, 2), (1, 6), (2, 3), (3, 4), (3, 5), (4, 3), (5, 1)]);
+    let layout = check(&figure);
+    assert!((1..7).all(|card| middle(&layout, card) == middle(&layout, 0)));
+    for (exit, region) in [(2, 0), (5, 1)] {
+        assert!(layout.edge_line(exit)[1].x < layout.region_rect(region).x);
+    }
+    for (back, header) in [(7, 1), (6, 3)] {
+        assert!(layout.edge_line(back)[2].x > layout.card_rect(header).right());
+    }
+}
+
+#[test]
+fn diamonds_are_symmetric_with_true_on_the_left() {
+    let diamond =
+        |top: usize| [(top, top + 1), (top, top + 2), (top + 1, top + 3), (top + 2, top + 3)];
+    let layout = check(&plain(61, (0..20).flat_map(|index| diamond(3 * index))));
+    for top in (0..60).step_by(3) {
+        let [branch, yes, no, join] = [0, 1, 2, 3].map(|step| middle(&layout, top + step));
+        assert!(
+            branch == join && yes < no && (yes + no - 2 * branch).abs() <= 2,
+            "diamond at {top}"
+        );
+    }
+}
+
+#[test]
+fn early_returns_leave_the_spine_straight() {
+    let step = |test: usize| [(test, test + 1), (test, test + 2), (test + 1, 41)];
+    let layout = check(&plain(42, (0..20).flat_map(|index| step(2 * index)).chain([(40, 41)])));
+    assert!((0..36).step_by(2).all(|card| middle(&layout, card) == middle(&layout, 0)));
+}
+
+#[test]
+fn awkward_shapes_are_laid_out_cleanly() {
+    let switch =
+        (2..102).flat_map(|case| [(1, case), (case, if case % 3 == 0 { case + 1 } else { 102 })]);
+    check(&with_regions(104, switch.chain([(0, 1), (1, 2), (1, 2), (102, 1), (102, 103)])));
+    let complete = (0..8).flat_map(|from| (1..8).map(move |to| (from, to)));
+    check(&with_regions(8, complete));
+    check(&with_regions(5, [(0, 0), (1, 2), (2, 1), (2, 0), (3, 3)]));
+    check(&Figure::default());
+}
+
+#[test]
+fn thirty_recurrences_get_thirty_lanes() {
+    let mut figure = with_regions(4, [(0, 1), (1, 2), (2, 1), (2, 3)]);
+    (figure.cards[1].rows, figure.cards[2].rows) = (card(1, 30).rows, card(2, 30).rows);
+    add_arcs(&mut figure, std::iter::repeat_n(2, 30));
+    let layout = check(&figure);
+    let mut lanes: Vec<i32> =
+        figure.arcs.iter().enumerate().map(|(i, arc)| layout.arc_line(i, arc)[1].x).collect();
+    lanes.sort();
+    assert!(lanes.windows(2).all(|pair| pair[1] - pair[0] >= 8));
+}
+
+#[test]
+fn a_nest_a_thousand_deep_needs_no_stack() {
+    let depth = 1000;
+    let mut figure = plain(2 * depth + 1, (0..2 * depth).map(|card| (card, card + 1)));
+    for level in 0..depth {
+        let (header, latch) = (level + 1, 2 * depth - level);
+        figure.regions.push(Region {
+            parent: level.checked_sub(1),
+            header: Some(header),
+            ..Region::default()
+        });
+        (figure.cards[header].region, figure.cards[latch].region) = (Some(level), Some(level));
+        figure.edges.push(Edge { kind: EdgeKind::Back, ..edge(latch, header) });
+    }
+    let draw = move || Layout::new(&figure).svg(&figure);
+    let svg = std::thread::Builder::new().stack_size(64 << 10).spawn(draw).unwrap().join().unwrap();
+    assert_eq!(svg.matches("data-loop=").count(), depth);
+}
+
+#[test]
+fn edges_beyond_the_budget_of_lanes_run_down_the_side() {
+    let nested_ifs = (0..200).map(|depth| (depth, 400 - depth));
+    check(&plain(401, (0..400).map(|card| (card, card + 1)).chain(nested_ifs)));
+}
