@@ -62,12 +62,8 @@ pub enum Content {
     },
     Facts(Vec<Fact>),
     Choice(Choice),
-    /// A line of text to type, which comes back among the request's choices under `control`.
-    Field {
-        control: String,
-        label: String,
-        value: String,
-    },
+    /// Numbers stand side by side, and other fields each on a line.
+    Fields(Vec<Field>),
     /// A set or a queue, one box a member.
     Chips(Vec<Prose>),
     List(Vec<ListItem>),
@@ -86,6 +82,22 @@ pub enum Content {
         lines: Vec<Prose>,
         current: Option<u32>,
     },
+}
+
+/// Something to type. It comes back among the request's choices under `control`, until the reader
+/// turns to another function.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Field {
+    pub control: String,
+    pub label: String,
+    pub value: String,
+    /// Narrow, with arrows that count up and down.
+    pub numeric: bool,
+    /// An example to show while it is empty.
+    pub placeholder: String,
+    /// Why the value was not accepted. Empty if it was.
+    pub problem: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -121,6 +133,8 @@ pub struct Inference {
     pub text: Prose,
     /// On a line of its own. May be empty.
     pub formula: Prose,
+    /// The one that the current step is about. Those after it are muted.
+    pub current: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
