@@ -130,6 +130,8 @@ pub struct Function {
     pub declarations: Vec<String>,
     /// The subscript of each value that defines a variable, once the function is in SSA form.
     pub versions: SecondaryMap<Value, Option<(Variable, u32)>>,
+    /// Where a jump or a phi names a block.
+    pub block_mentions: Vec<(Block, Span)>,
     operands: Vec<Value>,
     /// Beside `operands`: where the source mentions each.
     mentions: Vec<Span>,

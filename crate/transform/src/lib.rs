@@ -1,5 +1,6 @@
 //! Rewrites of a function, and the printers that write them back as text.
 
+pub mod llvm;
 mod promote;
 pub mod ssa;
 

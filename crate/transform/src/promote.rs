@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use phiscope_analysis::{Dominators, Origins};
 use phiscope_ir::{
-    Block, CastOp, Flags, Function, Op, Reading, Type, Value, Variable, VariableData,
+    Block, CastOp, Flags, Function, Intrinsic, Op, Reading, Type, Value, Variable, VariableData,
 };
 
 use crate::{Flavor, into_ssa};
@@ -78,6 +78,8 @@ impl Uses {
                     (Op::Store, 1) if is_plain => {
                         uses.access(user, slot, f[f.operands(user)[0]].ty)
                     }
+                    // What a bundle assumes of the address is of no use once the slot is gone.
+                    (Op::Intrinsic(Intrinsic::Assume), 1..) => uses.users.push((user, slot)),
                     _ if f.is_marker(user) || slot_of[user] == slot.into() => {
                         uses.users.push((user, slot))
                     }
@@ -138,6 +140,15 @@ fn keeps_address(f: &Function, value: Value) -> bool {
         Op::Cast(CastOp::Bitcast) => true,
         Op::Address => {
             f.operands(value)[1..].iter().step_by(2).all(|&index| f.int(index) == Some(0))
+        }
+        // Such as `addrspacecast`. It has no effect, so it can go if only markers use it.
+        Op::Other => {
+            f[value].ty.is_pointer()
+                && !f[value].flags.intersects(Flags::WRITES | Flags::MAY_STOP)
+                && f.operands(value)
+                    .split_first()
+                    .is_some_and(|(_, rest)| rest.iter().all(|&index| f.int(index) == Some(0)))
+                && f[value].block.expand().and_then(|block| f.terminator(block)) != Some(value)
         }
         _ => false,
     }

@@ -14,6 +14,8 @@ const OUTSIDE: &str = "outside";
 /// read, then the stubs that they jump to, then the stubs that only their phis name.
 struct Graph {
     edges: Vec<(u32, u32, EdgeKind)>,
+    /// Where the jumps name their targets.
+    mentions: Vec<(u32, Span)>,
     /// The stubs that are jumped to.
     targets: std::ops::Range<u32>,
     entry: u32,
@@ -110,7 +112,8 @@ impl<'a> Reader<'a, '_> {
     fn resolve_jumps(&mut self) -> Graph {
         let (jumps, first_stub) =
             (std::mem::take(&mut self.pending.jumps), self.blocks.len() as u32);
-        let mut edges = Vec::with_capacity(jumps.len());
+        let (mut edges, mut mentions) =
+            (Vec::with_capacity(jumps.len()), Vec::with_capacity(jumps.len()));
         for jump in jumps {
             let (name, span) = (Name::from(&jump.label), jump.label.span);
             let to = self.block(&jump.label).unwrap_or_else(|| {
@@ -126,8 +129,9 @@ impl<'a> Reader<'a, '_> {
                 self.miss(Reading::EdgesMissing);
             }
             edges.push((jump.from, to, jump.kind));
+            mentions.push((to, span));
         }
-        Graph { edges, targets: first_stub..self.blocks.len() as u32, entry: 0 }
+        Graph { edges, mentions, targets: first_stub..self.blocks.len() as u32, entry: 0 }
     }
 
     /// Adds the edges by which missing code enters a fragment, and a stub entry if one is needed.
@@ -181,6 +185,8 @@ impl<'a> Reader<'a, '_> {
                 ..BlockData::default()
             });
         }
+        self.function.block_mentions =
+            graph.mentions.iter().map(|&(to, span)| (graph.id(to), span)).collect();
         let mut edges = std::mem::take(&mut graph.edges);
         if graph.entry != 0 {
             edges.sort_by_key(|&(from, ..)| graph.id(from));
@@ -228,6 +234,7 @@ impl<'a> Reader<'a, '_> {
         for (position, (_, label)) in labels.iter().enumerate() {
             let Some(index) = self.block(label) else { return not_a_predecessor(label.span) };
             entries.push((graph.id(graph.origin(index)), index, position));
+            self.function.block_mentions.push((graph.id(index), label.span));
         }
         entries.sort_unstable();
 
