@@ -1,0 +1,121 @@
+//! From the file that the user names to a checked module.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use phiscope_ir::{Function, Language};
+use phiscope_parse::Parsed;
+use rayon::prelude::*;
+
+use crate::Failure;
+
+const MOST_MEGABYTES: u64 = 128;
+const MOST_NEAR_NAMES: usize = 8;
+
+#[derive(Args)]
+pub struct Input {
+    /// A .ll, .c, .bril or .tac file, or - for standard input
+    file: PathBuf,
+    /// The file's language, whatever its extension
+    #[arg(long)]
+    language: Option<LanguageName>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LanguageName {
+    Llvm,
+    C,
+    Bril,
+    Tac,
+}
+
+pub struct Source {
+    /// What messages call the file.
+    pub name: String,
+    pub text: String,
+    pub language: Language,
+    /// Whether bytes that are not UTF-8 have become U+FFFD.
+    pub is_lossy: bool,
+}
+
+impl Input {
+    pub fn read(&self) -> Result<Source, Failure> {
+        let name = if self.is_stdin() { "<stdin>".into() } else { self.file.display().to_string() };
+        let refuse = |reason: &str| Failure::Refused(format!("cannot read {name}: {reason}"));
+        let bytes = self.bytes().map_err(|error| refuse(&error.to_string()))?;
+        if bytes.starts_with(b"BC\xC0\xDE") || bytes.starts_with(b"\xDE\xC0\x17\x0B") {
+            return Err(refuse("it is LLVM bitcode, which `llvm-dis` turns into text"));
+        }
+        let (text, _, is_lossy) = encoding_rs::UTF_8.decode(&bytes);
+        if text.contains('\0') {
+            return Err(refuse("it has NUL bytes, so it is not text in UTF-8"));
+        }
+        let text = text.into_owned();
+        Ok(Source { language: self.language(), name, text, is_lossy })
+    }
+
+    fn is_stdin(&self) -> bool {
+        self.file.as_os_str() == "-"
+    }
+
+    fn bytes(&self) -> io::Result<Vec<u8>> {
+        let most = MOST_MEGABYTES << 20;
+        let (reader, size): (Box<dyn Read>, u64) = if self.is_stdin() {
+            (Box::new(io::stdin()), 0)
+        } else {
+            let file = File::open(&self.file)?;
+            let size = file.metadata()?.len();
+            (Box::new(file), size)
+        };
+        let mut bytes = Vec::new();
+        if size <= most {
+            bytes.reserve(size as usize);
+            reader.take(most + 1).read_to_end(&mut bytes)?;
+        }
+        if size.max(bytes.len() as u64) > most {
+            return Err(io::Error::other(format!("it is over the limit of {MOST_MEGABYTES} MB")));
+        }
+        Ok(bytes)
+    }
+
+    fn language(&self) -> Language {
+        let extension = self.file.extension().and_then(|extension| extension.to_str());
+        match self.language.or_else(|| LanguageName::from_str(extension?, true).ok()) {
+            Some(LanguageName::Llvm) | None => Language::Llvm,
+            Some(LanguageName::C) => Language::C,
+            Some(LanguageName::Bril) => Language::Bril,
+            Some(LanguageName::Tac) => Language::Tac,
+        }
+    }
+}
+
+impl Source {
+    /// Parses the text, and holds each function to the rules of SSA form.
+    pub fn parse(&self) -> Parsed {
+        let mut parsed = phiscope_parse::parse(&self.text, self.language);
+        let checks = parsed.module.functions.par_iter_mut().flat_map_iter(phiscope_view::check);
+        parsed.diagnostics.par_extend(checks);
+        parsed.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        parsed
+    }
+
+    /// Keeps the functions called `name`, of which a dump may have several.
+    pub fn choose(&self, functions: &mut Vec<Function>, name: &str) -> Result<(), Failure> {
+        let name = name.strip_prefix('@').unwrap_or(name).trim_matches('"');
+        if functions.iter().any(|function| function.name == name) {
+            functions.retain(|function| function.name == name);
+            return Ok(());
+        }
+        // A name that holds the wanted one comes first, as a mangled name does.
+        let distance = |other: &str| (!other.contains(name), strsim::levenshtein(name, other));
+        let mut names: Vec<&str> = functions.iter().map(|function| &*function.name).collect();
+        names.sort_by_cached_key(|&other| (distance(other), other));
+        names.dedup();
+        let near = names.iter().take(MOST_NEAR_NAMES).map(|near| format!("\n  {near}"));
+        let heading = if names.is_empty() { "" } else { "; the nearest names are" };
+        let near: String = near.collect();
+        Err(Failure::Refused(format!("{} defines no function `{name}`{heading}{near}", self.name)))
+    }
+}

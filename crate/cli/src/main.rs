@@ -1,0 +1,52 @@
+//! The `phiscope` command. Results go to standard output and messages to standard error.
+
+mod analyze;
+mod diagnostics;
+mod input;
+mod ssa;
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Shows how a compiler reasons about loops.
+#[derive(Parser)]
+#[command(name = "phiscope", version)]
+enum Command {
+    /// Print loops, recurrences and trip counts
+    Analyze(analyze::Arguments),
+    /// Print the module in SSA form
+    Ssa(ssa::Arguments),
+}
+
+/// Why a command ends with status 1.
+pub enum Failure {
+    /// The source has faults, which have been shown.
+    Faulty,
+    Refused(String),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Analyze(arguments) => analyze::run(&arguments),
+        Command::Ssa(arguments) => ssa::run(&arguments),
+    };
+    match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Refused(reason)) => diagnostics::show_message(&reason),
+        Err(Failure::Faulty) => {}
+    }
+    ExitCode::FAILURE
+}
+
+/// Writes a result. A reader that has seen enough, such as `head`, may close the pipe.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut output).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Refused(format!("cannot write the result: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,54 @@
+//! `phiscope ssa`
+
+use clap::{Args, ValueEnum};
+use phiscope_analysis::Dominators;
+use phiscope_ir::{Diagnostic, Span};
+use phiscope_transform::{Flavor, into_ssa, llvm, promote_slots};
+use rayon::prelude::*;
+
+use crate::input::Input;
+use crate::{Failure, diagnostics, print};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// Which phis to keep
+    #[arg(long, default_value = "pruned")]
+    flavor: FlavorName,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FlavorName {
+    /// Every phi at an iterated dominance frontier
+    Minimal,
+    /// Those of variables that live from one block into another
+    SemiPruned,
+    /// Those whose variable is live there
+    Pruned,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let source = arguments.input.read()?;
+    let mut parsed = source.parse();
+    // The output repeats the source, where a replaced byte could change a string.
+    if source.is_lossy {
+        let at = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        let message = "expected UTF-8, as this text could not be written back unchanged".into();
+        parsed.diagnostics.insert(0, Diagnostic { span: Span::from(at..at), message });
+    }
+    diagnostics::show(&source, &parsed.diagnostics)?;
+
+    let flavor = match arguments.flavor {
+        FlavorName::Minimal => Flavor::Minimal,
+        FlavorName::SemiPruned => Flavor::SemiPruned,
+        FlavorName::Pruned => Flavor::Pruned,
+    };
+    parsed.module.functions.par_iter_mut().for_each(|function| {
+        let dominators = Dominators::new(function);
+        promote_slots(function, &dominators);
+        into_ssa(function, &dominators, flavor);
+    });
+    let text = llvm::write(&source.text, &parsed.module.functions);
+    print(|output| output.write_all(text.as_bytes()))
+}
