@@ -1,0 +1,76 @@
+// What `npm start`, `npm test` and the other npm scripts do. See docs/development.md.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { CHROMIUM_FLAGS } from "../tests/browser/chromium.mjs";
+import { buildApp, buildCore } from "./build.mjs";
+import { run, say } from "./shell.mjs";
+import { browser, npmPackages, wasmEnvironment, wasmPack } from "./tools.mjs";
+
+const [task, ...words] = process.argv.slice(2);
+const options = { quick: words.includes("--quick") };
+const args = words.filter((word) => word !== "--quick");
+
+function testBoundary({ chromium, driver }) {
+  const env = wasmEnvironment();
+  const capabilities = resolve("target/webdriver.json");
+  const chrome = { binary: chromium, args: CHROMIUM_FLAGS };
+  mkdirSync("target", { recursive: true });
+  writeFileSync(capabilities, JSON.stringify({ "goog:chromeOptions": chrome }));
+  const flags = ["--mode", "no-install", "--headless", "--chrome", "--chromedriver", driver];
+  const pack = wasmPack();
+  say("Testing the WebAssembly boundary in Chromium");
+  run(pack, ["test", ...flags, "crate/wasm", "--test", "boundary"], {
+    ...env,
+    WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities,
+    WASM_BINDGEN_TEST_TIMEOUT: "120",
+  });
+}
+
+/** Builds the app, and runs a program that drives it in the browser. */
+function drive(message, command, commandArgs) {
+  const { chromium } = browser();
+  buildApp(options);
+  say(message);
+  run(command, [...commandArgs, ...args], { CHROMIUM: chromium });
+}
+
+const tasks = {
+  start() {
+    buildApp(options);
+    say("Serving the app. Press Ctrl+C to stop");
+    run("vite", ["preview", "web", ...args]);
+  },
+  dev() {
+    buildCore({ quick: true });
+    say("Serving web/, and reloading as it changes");
+    run("vite", ["web", ...args]);
+  },
+  build: () => buildApp(options),
+  test() {
+    say("Running the Rust tests");
+    run("cargo", ["test", "--workspace"]);
+    testBoundary(browser());
+    tasks["test-app"]();
+  },
+  "test-app": () => drive("Testing the app", "playwright", ["test", "--config", "tests/browser"]),
+  draw: () => drive("Drawing every function in every view", "node", ["tests/browser/draw.mjs"]),
+  screenshot: () => drive("Taking docs/screenshot.png", "node", ["tests/browser/screenshot.mjs"]),
+  bench() {
+    say("Timing the command line");
+    run("tests/bench/run", []);
+    tasks["bench-app"]();
+  },
+  "bench-app": () => drive("Timing the app", "node", ["tests/browser/bench.mjs"]),
+  lint() {
+    say("Checking the Rust");
+    run("cargo", ["fmt", "--all", "--check"]);
+    run("cargo", ["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"]);
+    buildCore(options);
+    say("Checking the TypeScript, the scripts and the styles");
+    run("biome", ["ci", "--error-on-warnings"]);
+    run("tsc", ["--project", "web"]);
+  },
+};
+
+npmPackages();
+tasks[task]();

@@ -1,0 +1,113 @@
+import type { VNode } from "preact";
+import icon from "../../public/icon.svg";
+import { Icon } from "../components/Icon";
+import type { Session } from "../core/session";
+import type { FunctionEntry } from "../generated/core";
+import type { Editor } from "./editor";
+import { examples } from "./examples";
+import { type Option, Picker } from "./Picker";
+import type { Theme } from "./theme";
+
+interface Props {
+  session: Session;
+  editor: Editor;
+  theme: Theme;
+  onFile(file: File): void;
+}
+
+export function count(n: number, noun: string): string {
+  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+function Examples({ session, editor }: Pick<Props, "session" | "editor">): VNode {
+  const draft = editor.drafts.current.value;
+  const options = (): Option[] => [
+    ...examples.map(({ title, teaches, text, view, choices }) => ({
+      title,
+      detail: teaches,
+      selected: text === draft.text,
+      choose: () => {
+        editor.replace({ name: title, text, edited: false });
+        session.ask({ view, choices: { ...choices } });
+      },
+    })),
+    ...editor.drafts.earlier.value.map((earlier) => ({
+      title: `Your earlier draft${earlier.name && ` of ${earlier.name}`}`,
+      detail: earlier.text.trim().slice(0, 120),
+      selected: earlier.text === draft.text,
+      choose: () => editor.replace(earlier),
+    })),
+  ];
+  const value = examples.find(({ text }) => text === draft.text)?.title ?? "";
+  return <Picker label="Examples" value={value} look="prose" options={options} />;
+}
+
+function Functions({ session }: { session: Session }): VNode | null {
+  const index = session.request.value.function;
+  const current = session.basis.value?.outline.functions[index];
+  const functions = session.latest.value?.outline.functions ?? [];
+  if (!current || functions.length === 0) return null;
+  const describe = ({ pass, blocks, whole }: FunctionEntry): string =>
+    [pass, count(blocks, "block"), !whole && "has errors"].filter(Boolean).join(", ");
+  const options = (): Option[] =>
+    functions.map((entry, at) => ({
+      title: entry.name,
+      detail: describe(entry),
+      selected: at === index,
+      choose: () => session.showFunction(at),
+    }));
+  const value = current.pass ? `${current.name} (${current.pass})` : current.name;
+  return <Picker label="Function" value={value} look="code" options={options} />;
+}
+
+function Languages({ session, editor }: Pick<Props, "session" | "editor">): VNode | null {
+  const outline = session.latest.value?.outline;
+  if (!outline || outline.languages.length < 2) return null;
+  const chosen = editor.drafts.current.value.language;
+  const choices = [{ id: undefined, title: "Recognise it" }, ...outline.languages];
+  const options = (): Option[] =>
+    choices.map(({ id, title }) => ({
+      title,
+      detail: "",
+      selected: id === chosen,
+      choose: () => editor.chooseLanguage(id),
+    }));
+  const value = outline.languages.find(({ id }) => id === outline.language)?.title ?? "";
+  return <Picker label="Language" value={value} look="plain" options={options} />;
+}
+
+export function TopBar({ session, editor, theme, onFile }: Props): VNode {
+  const onChange = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
+    if (input.files?.[0]) onFile(input.files[0]);
+    // Else choosing the same file again, after recompiling it, would not count as a change.
+    input.value = "";
+  };
+  const shown = theme.shown.value;
+  return (
+    <header class="top">
+      <h1>
+        <img src={icon} alt="" width="22" height="22" />
+        Phiscope
+      </h1>
+      <div class="pickers">
+        <Examples session={session} editor={editor} />
+        <Functions session={session} />
+        <Languages session={session} editor={editor} />
+      </div>
+      <label class="button quiet open">
+        <Icon name="open" />
+        Open file
+        <input type="file" onChange={onChange} />
+      </label>
+      <button
+        type="button"
+        class="button quiet"
+        title="Switch between light and dark"
+        onClick={theme.toggle}
+      >
+        <Icon name={shown} />
+        {shown === "dark" ? "Dark" : "Light"}
+      </button>
+    </header>
+  );
+}

@@ -1,0 +1,82 @@
+// The tabs, and the graph under them.
+import { useComputed } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { useMemo, useRef } from "preact/hooks";
+import { Camera } from "../components/camera";
+import { SessionNotice } from "../components/Notices";
+import { Stage, ZoomControls } from "../components/Stage";
+import { Tabs } from "../components/Tabs";
+import type { Session } from "../core/session";
+
+function Spelling({ session }: { session: Session }): VNode {
+  const option = (label: string, asWritten: boolean): VNode => (
+    <button
+      type="button"
+      aria-pressed={session.request.value.asWritten === asWritten}
+      onClick={() => session.ask({ asWritten })}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <fieldset class="segments" aria-label="Instructions">
+      {option("Short", false)}
+      {option("As written", true)}
+    </fieldset>
+  );
+}
+
+export function Views({
+  session,
+  notices,
+}: {
+  session: Session;
+  notices: ComponentChildren;
+}): VNode {
+  const camera = useMemo(() => new Camera(), []);
+  const stage = useRef<HTMLDivElement>(null);
+  const outline = session.basis.value?.outline;
+  const name = useComputed(() => {
+    const picture = session.picture.value;
+    return picture?.reading.outline.functions[picture.request.function]?.name;
+  }).value;
+  const views = outline?.views ?? [];
+  const view = views.find(({ id }) => id === session.request.value.view) ?? views[0];
+
+  const choose = (id: string, byPointer: boolean): void => {
+    session.ask({ view: id });
+    // After a click the arrow keys should step the lesson, and not change the tab.
+    if (byPointer)
+      stage.current?.querySelector<HTMLElement>(".viewport")?.focus({ preventScroll: true });
+  };
+  const outdated = session.stale.value || session.runner.halted.value;
+  return (
+    <main class="views">
+      <div class="head">
+        <Tabs views={views} current={view?.id} onChoose={choose} />
+        {name !== undefined && <Spelling session={session} />}
+        {name !== undefined && <ZoomControls camera={camera} />}
+      </div>
+      <div
+        ref={stage}
+        class={outdated ? "stage outdated" : "stage"}
+        role="tabpanel"
+        aria-label={view?.title}
+      >
+        {name !== undefined && <Stage session={session} camera={camera} name={name} />}
+        {outline?.functions.length === 0 && (
+          <p class="empty">
+            <b>There is no function to draw.</b>
+            {outline.problems.length > 0
+              ? "The errors under the source say why."
+              : "Type or paste one, drop a file here, or choose an example."}
+          </p>
+        )}
+        <div class="notices">
+          <SessionNotice session={session} />
+          {notices}
+        </div>
+      </div>
+    </main>
+  );
+}

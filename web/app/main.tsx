@@ -1,0 +1,35 @@
+import { render } from "preact";
+import { Session } from "../core/session";
+import { App } from "./App";
+import { Drafts } from "./drafts";
+import { Editor } from "./editor";
+import { examples } from "./examples";
+import type { Pane } from "./SourcePane";
+import { remembered } from "./storage";
+import { loadTheme } from "./theme";
+import "./fonts.css";
+import "../components/index.css";
+import "./app.css";
+import "./editor.css";
+
+async function start(): Promise<void> {
+  const { title = "", text = "", view = "" } = examples[0] ?? {};
+  const [theme, drafts, pane, place] = await Promise.all([
+    loadTheme(),
+    Drafts.load({ name: title, text, edited: false }),
+    remembered<Pane>("source-pane.v1", { width: 300, collapsed: false }),
+    remembered("place.v1", { function: 0, view, asWritten: false, choices: {} }),
+  ]);
+  const session = new Session();
+  session.ask(place.value);
+  session.request.subscribe(({ function: index, view, asWritten }) => {
+    place.value = { function: index, view, asWritten, choices: session.options() };
+  });
+  session.runner.status.subscribe(({ kind }) => {
+    document.body.dataset.status = kind;
+  });
+  const editor = new Editor(session, drafts);
+  render(<App session={session} editor={editor} theme={theme} pane={pane} />, document.body);
+}
+
+void start();

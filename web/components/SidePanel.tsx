@@ -1,0 +1,113 @@
+import type { VNode } from "preact";
+import type { Session } from "../core/session";
+import type { Content, Panel, Prose } from "../generated/core";
+import { Chips, List, revealCurrent, Stacks, Table } from "./collections";
+import { Chooser, Fields } from "./controls";
+import { pickClicked } from "./events";
+import { Icon } from "./Icon";
+import { Svg } from "./Svg";
+import { Text, withPhi } from "./Text";
+
+function Paragraph({ prose, class: look }: { prose: Prose; class?: string }): VNode {
+  return (
+    <p class={look}>
+      <Text prose={prose} />
+    </p>
+  );
+}
+
+function Body({ content, session }: { content: Content; session: Session }): VNode {
+  switch (content.kind) {
+    case "headline":
+      return <Paragraph class="headline" prose={content.value} />;
+    case "paragraph":
+      return <Paragraph prose={content.value} />;
+    case "verdict":
+      return (
+        <div class={content.value.holds ? "verdict holds" : "verdict fails"}>
+          <Icon name={content.value.holds ? "tick" : "cross"} />
+          <Paragraph prose={content.value.text} />
+        </div>
+      );
+    case "facts":
+      return (
+        <dl class="facts">
+          {content.value.flatMap(({ label, value }) => [
+            <dt>{withPhi(label)}</dt>,
+            <dd>
+              <Text prose={value} />
+            </dd>,
+          ])}
+        </dl>
+      );
+    case "choice":
+      return (
+        <div class="control">
+          {content.value.label}
+          <Chooser choice={content.value} session={session} />
+        </div>
+      );
+    case "fields":
+      return <Fields fields={content.value} session={session} />;
+    case "chips":
+      return <Chips chips={content.value} />;
+    case "list":
+      return <List items={content.value} session={session} />;
+    case "table":
+      return <Table {...content.value} />;
+    case "stacks":
+      return <Stacks stacks={content.value} />;
+    case "svg":
+      return (
+        <Svg class="scroller diagram" scrolls markup={content.value} onPainted={revealCurrent} />
+      );
+    case "derivation":
+      return (
+        <ol class="derivation">
+          {content.value.map(({ text, formula, current }) => (
+            <li aria-current={current}>
+              <Paragraph prose={text} />
+              <Paragraph class="formula" prose={formula} />
+            </li>
+          ))}
+        </ol>
+      );
+    case "pseudocode":
+      return (
+        <ol class="pseudocode">
+          {content.value.lines.map((line, index) => (
+            <li aria-current={index === content.value.current}>
+              <Paragraph prose={line} />
+            </li>
+          ))}
+        </ol>
+      );
+  }
+}
+
+export function SidePanel({ session, panel }: { session: Session; panel: Panel }): VNode {
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: a key pressed on a link inside makes a click
+    <aside class="panel" aria-label={panel.title} onClick={(event) => pickClicked(session, event)}>
+      <div class="head">
+        <h2>{withPhi(panel.title)}</h2>
+        {panel.choice && <Chooser choice={panel.choice} session={session} />}
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
+      <div class="sections" tabIndex={0}>
+        {panel.sections.map(({ title, aside, contents }) => (
+          <section>
+            {title && (
+              <h3>
+                <span>{withPhi(title)}</span> <small>{withPhi(aside)}</small>
+              </h3>
+            )}
+            {contents.map((content) => (
+              <Body content={content} session={session} />
+            ))}
+          </section>
+        ))}
+      </div>
+    </aside>
+  );
+}

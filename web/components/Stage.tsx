@@ -1,0 +1,118 @@
+// The graph, and the controls of its camera.
+import { effect } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { type Session, subjectName } from "../core/session";
+import type { Camera } from "./camera";
+import { nearest, onKey, pickClicked } from "./events";
+import { Painter } from "./painter";
+
+const ZOOM_STEP = 1.3;
+const PAN_STEP = 80;
+
+interface Props {
+  session: Session;
+  camera: Camera;
+}
+
+function light(canvas: HTMLElement, names: string[] = []): void {
+  for (const element of canvas.querySelectorAll(".lit")) element.classList.remove("lit");
+  if (names.length === 0) return;
+  const wanted = new Set<string | null>(names);
+  for (const element of canvas.querySelectorAll("[data-name]")) {
+    if (wanted.has(element.getAttribute("data-name"))) element.classList.add("lit");
+  }
+}
+
+/** Keeps the canvas up with the session and the camera. Returns what ends that. */
+function keepPainted({ session, camera }: Props, canvas: HTMLElement): () => void {
+  const painter = new Painter(canvas, () => light(canvas, session.mentions.peek()?.names));
+  const stopLighting = session.mentions.subscribe((mentions) => light(canvas, mentions?.names));
+  const stopPainting = effect(() => {
+    const picture = session.picture.value;
+    if (!picture) return;
+    camera.show(subjectName(picture), picture.graph, picture.focus);
+    painter.paint(picture.drawing, camera.sight.value);
+    return () => painter.stop();
+  });
+  return () => {
+    stopLighting();
+    stopPainting();
+  };
+}
+
+/** Picks the block that comes `offset` after the picked one. */
+function pickBlock(session: Session, canvas: HTMLElement, offset: 1 | -1): void {
+  const blocks = canvas.querySelectorAll<SVGElement>("[data-block][data-pick]");
+  const picks = Array.from(blocks, (block) => block.dataset.pick);
+  const index = picks.indexOf(session.request.value.pick);
+  session.ask({
+    pick: picks.at(index < 0 ? Math.min(offset, 0) : (index + offset) % picks.length),
+  });
+}
+
+export function Stage({ session, camera, name }: Props & { name: string }): VNode {
+  const viewport = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLDivElement>(null);
+  useLayoutEffect(
+    () => camera.attach(viewport.current as HTMLElement, canvas.current as HTMLElement),
+    [],
+  );
+  useLayoutEffect(() => keepPainted({ session, camera }, canvas.current as HTMLElement), []);
+
+  const point = (name: string | undefined): void => {
+    session.target.value = name === undefined ? undefined : { name };
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    // In a lesson, left and right are for stepping.
+    const sideways = !session.picture.value?.lesson || event.shiftKey;
+    onKey(event, {
+      ArrowUp: () => camera.pan(0, PAN_STEP),
+      ArrowDown: () => camera.pan(0, -PAN_STEP),
+      ArrowLeft: sideways ? () => camera.pan(PAN_STEP, 0) : undefined,
+      ArrowRight: sideways ? () => camera.pan(-PAN_STEP, 0) : undefined,
+      "+": () => camera.zoomBy(ZOOM_STEP),
+      "=": () => camera.zoomBy(ZOOM_STEP),
+      "-": () => camera.zoomBy(1 / ZOOM_STEP),
+      "0": () => camera.fit(),
+      n: () => pickBlock(session, canvas.current as HTMLElement, 1),
+      p: () => pickBlock(session, canvas.current as HTMLElement, -1),
+      Escape: () => session.ask({ pick: undefined }),
+    });
+  };
+  const keys =
+    "Arrow keys pan, plus and minus zoom, 0 fits, N and P pick the next and previous block.";
+  return (
+    <div
+      ref={viewport}
+      class="viewport"
+      role="application"
+      aria-roledescription="graph"
+      aria-label={`Control-flow graph of ${name}. ${keys}`}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it is panned and zoomed by keyboard
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+      onPointerOver={(event) => point(nearest(event, "data-name"))}
+      onPointerLeave={(event) => event.pointerType === "touch" || point(undefined)}
+      onClick={(event) => pickClicked(session, event)}
+    >
+      <div ref={canvas} class="canvas" />
+    </div>
+  );
+}
+
+export function ZoomControls({ camera }: { camera: Camera }): VNode {
+  return (
+    <fieldset class="segments" aria-label="Zoom">
+      <button type="button" aria-label="Zoom out" onClick={() => camera.zoomBy(1 / ZOOM_STEP)}>
+        −
+      </button>
+      <button type="button" aria-pressed={camera.fitted.value} onClick={() => camera.fit()}>
+        Fit
+      </button>
+      <button type="button" aria-label="Zoom in" onClick={() => camera.zoomBy(ZOOM_STEP)}>
+        +
+      </button>
+    </fieldset>
+  );
+}

@@ -1,0 +1,145 @@
+// The parts of a panel that grow with the function.
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Session } from "../core/session";
+import type { ListItem, Prose, Stack, TableRow } from "../generated/core";
+import { Text } from "./Text";
+
+/** Scrolls `box`, and never the page around it, until what is current in it shows. */
+export function revealCurrent(box: HTMLElement): void {
+  const current = box.querySelector('[aria-current="true"]')?.getBoundingClientRect();
+  if (!current) return;
+  const { left, right, top, bottom } = box.getBoundingClientRect();
+  if (current.left < left || current.right > right) {
+    box.scrollLeft += (current.left + current.right - left - right) / 2;
+  }
+  if (current.top < top || current.bottom > bottom) {
+    box.scrollTop += (current.top + current.bottom - top - bottom) / 2;
+  }
+}
+
+const BATCH = 60;
+
+interface ExcerptProps<T> {
+  items: T[];
+  /** The index of the item that must show, or -1. */
+  current: number;
+  class: string;
+  children(shown: T[]): ComponentChildren;
+}
+
+/** The items around the current one, and more on request, so that a step costs the same in any function. */
+function Excerpt<T>({ items, current, class: look, children }: ExcerptProps<T>): VNode {
+  const [size, setSize] = useState(BATCH);
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => revealCurrent(box.current as HTMLElement), [current]);
+  const start = Math.max(0, Math.min(current - size / 2, items.length - size));
+  return (
+    <div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
+      <div ref={box} class={`scroller ${look}`} tabIndex={0}>
+        {children(items.slice(start, start + size))}
+      </div>
+      {items.length > size && (
+        <button type="button" class="link more" onClick={() => setSize(size * 4)}>
+          {size} of {items.length}: show more
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Item({ item, session }: { item: ListItem; session: Session }): VNode {
+  const { label, detail, depth, selected, action } = item;
+  const props = {
+    class: "item",
+    style: { "--depth": Math.min(depth, 8) },
+    "aria-current": selected,
+    children: [label, detail].map((prose) => (
+      <span>
+        <Text prose={prose} />
+      </span>
+    )),
+  };
+  return action ? (
+    <button type="button" onClick={() => session.act(action)} {...props} />
+  ) : (
+    <div {...props} />
+  );
+}
+
+export function List({ items, session }: { items: ListItem[]; session: Session }): VNode {
+  return (
+    <Excerpt class="list" items={items} current={items.findIndex((item) => item.selected)}>
+      {(shown) => shown.map((item) => <Item item={item} session={session} />)}
+    </Excerpt>
+  );
+}
+
+export function Table({ head, rows }: { head: Prose[]; rows: TableRow[] }): VNode {
+  const cells = (Cell: "th" | "td", row: Prose[]): VNode[] =>
+    row.map((cell) => (
+      <Cell>
+        <Text prose={cell} />
+      </Cell>
+    ));
+  return (
+    <Excerpt class="table" items={rows} current={rows.findIndex((row) => row.current)}>
+      {(shown) => (
+        <table>
+          <thead>
+            <tr>{cells("th", head)}</tr>
+          </thead>
+          <tbody>
+            {shown.map((row) => (
+              <tr aria-current={row.current}>{cells("td", row.cells)}</tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </Excerpt>
+  );
+}
+
+export function Chips({ chips }: { chips: Prose[] }): VNode {
+  return (
+    <Excerpt class="chips" items={chips} current={-1}>
+      {(shown) =>
+        shown.map((chip) => (
+          <span>
+            <Text prose={chip} />
+          </span>
+        ))
+      }
+    </Excerpt>
+  );
+}
+
+/** A taller stack shows its top, and how many lie below. */
+const STACK_HEIGHT = 3;
+
+function Pile({ stack: { name, entries, note, fresh } }: { stack: Stack }): VNode {
+  const hidden = entries.length > STACK_HEIGHT ? entries.length - STACK_HEIGHT + 1 : 0;
+  return (
+    <figure class={fresh ? "stack fresh" : "stack"} aria-current={note !== ""}>
+      <figcaption>
+        <Text prose={name} />
+      </figcaption>
+      {hidden > 0 && <div class="below">{hidden} more</div>}
+      {entries.slice(hidden).map((entry) => (
+        <div>
+          <Text prose={entry} />
+        </div>
+      ))}
+      {note && <small>{note}</small>}
+    </figure>
+  );
+}
+
+export function Stacks({ stacks }: { stacks: Stack[] }): VNode {
+  return (
+    <Excerpt class="stacks" items={stacks} current={stacks.findIndex((stack) => stack.note !== "")}>
+      {(shown) => shown.map((stack) => <Pile stack={stack} />)}
+    </Excerpt>
+  );
+}

@@ -1,0 +1,68 @@
+// The controls that a panel can hold.
+import type { VNode } from "preact";
+import { useId } from "preact/hooks";
+import type { Session } from "../core/session";
+import type { Choice, Field } from "../generated/core";
+import { plainText, Text } from "./Text";
+
+/** About as many characters as segments can hold across a panel's head, their padding included. */
+const ROOM = 40;
+
+export function Chooser({ choice, session }: { choice: Choice; session: Session }): VNode {
+  const { label, options } = choice;
+  const names = options.map((option) => plainText(option.label));
+  if (names.join("").length + 4 * names.length > ROOM) {
+    const chosen = options.findIndex((option) => option.selected);
+    const choose = (index: number): void => options[index] && session.act(options[index].action);
+    return (
+      <select
+        aria-label={label}
+        value={chosen}
+        onChange={(event) => choose(event.currentTarget.selectedIndex)}
+      >
+        {names.map((name, index) => (
+          <option value={index}>{name}</option>
+        ))}
+      </select>
+    );
+  }
+  return (
+    <fieldset class="segments" aria-label={label}>
+      {options.map(({ label, selected, action }) => (
+        <button type="button" aria-pressed={selected} onClick={() => session.act(action)}>
+          <Text prose={label} />
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+export function Fields({ fields, session }: { fields: Field[]; session: Session }): VNode {
+  const id = useId();
+  // The core's value lags behind the typing, so it is shown only until the reader types.
+  const { choices } = session.request.value;
+  return (
+    <div class="fields">
+      {fields.map(({ control, label, value, numeric, placeholder, problem }, index) => (
+        <label key={control} class={numeric ? "control numeric" : "control"}>
+          {label}
+          <input
+            type={numeric ? "number" : "text"}
+            step={numeric ? "any" : undefined}
+            value={choices[control] ?? value}
+            placeholder={placeholder}
+            spellcheck={false}
+            aria-invalid={problem !== ""}
+            aria-describedby={`${id}-${index}`}
+            onInput={(event) => session.type(control, event.currentTarget.value)}
+          />
+        </label>
+      ))}
+      {fields.map(({ problem }, index) => (
+        <p id={`${id}-${index}`} aria-live="polite">
+          {problem}
+        </p>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import type { Session } from "../core/session";
+
+/** The attribute's value on the event's element, or on the nearest around it that has one. */
+export function nearest(event: Event, attribute: string): string | undefined {
+  return (event.target as Element).closest(`[${attribute}]`)?.getAttribute(attribute) ?? undefined;
+}
+
+export function pickClicked(session: Session, event: Event): void {
+  const pick = nearest(event, "data-pick");
+  if (pick !== undefined) session.ask({ pick });
+}
+
+/** Runs the pressed key's action, if it has one that nothing else took, and keeps the key from the page. */
+export function onKey(
+  event: KeyboardEvent,
+  actions: Record<string, (() => void) | undefined>,
+): void {
+  const action = actions[event.key];
+  if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  action();
+}

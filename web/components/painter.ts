@@ -1,0 +1,128 @@
+// Keeps a drawing on the page at a cost that follows the size of the screen, and not of the function:
+// it touches only what changed, leaves out rows that are out of sight, and spreads the rest over frames.
+import type { Drawing, Part } from "../core/drawing";
+import type { Rect } from "../generated/core";
+
+const SVG = "http://www.w3.org/2000/svg";
+/** Characters of markup a frame. Their layout takes the time, and that cannot be timed from here. */
+const BUDGET = 40_000;
+/** A drawing with no more rows than this has all of them on the page, at any zoom. */
+const FEW_ROWS = 200;
+
+/** A group that holds some markup. */
+class Slot {
+  readonly group = document.createElementNS(SVG, "g");
+  private markup = "";
+
+  /** Returns how many characters that took. */
+  fill(markup: string): number {
+    if (markup === this.markup) return 0;
+    this.group.innerHTML = this.markup = markup;
+    return markup.length;
+  }
+}
+
+/** From the first to just past the last. */
+type Range = [number, number];
+
+class PartSlot {
+  readonly shell = new Slot();
+  private readonly rows = new Map<number, Slot>();
+  private readonly list = document.createElementNS(SVG, "g");
+
+  /** Returns how many characters that took. It stops early only if that is `budget` or more. */
+  fill(part: Part, [from, to]: Range, budget: number): number {
+    let spent = this.shell.fill(part.shell);
+    if (spent > 0 && part.box)
+      this.shell.group.querySelector("[data-rows]")?.replaceWith(this.list);
+    for (const [index, row] of this.rows) {
+      if (from <= index && index < to) continue;
+      row.group.remove();
+      this.rows.delete(index);
+    }
+    for (let index = from; index < to && spent < budget; index++) {
+      spent += (this.rows.get(index) ?? this.addRow(index)).fill(part.rows[index] as string);
+    }
+    return spent;
+  }
+
+  private addRow(index: number): Slot {
+    const [row, above] = [new Slot(), this.rows.get(index - 1)];
+    if (above) above.group.after(row.group);
+    else this.list.prepend(row.group);
+    this.rows.set(index, row);
+    return row;
+  }
+}
+
+function rowsWithin(sight: Rect | undefined, { rows, box }: Part): Range {
+  if (!sight || !box || box.x > sight.x + sight.width || box.x + box.width < sight.x) return [0, 0];
+  const rowAt = (y: number): number =>
+    Math.max(0, Math.min(rows.length, Math.round(((y - box.y) / box.height) * rows.length)));
+  return [rowAt(sight.y), rowAt(sight.y + sight.height)];
+}
+
+export class Painter {
+  private readonly svg = document.createElementNS(SVG, "svg");
+  private readonly slots: PartSlot[] = [];
+  private root = "";
+  private frame = 0;
+
+  /** The markup must come from the core, which escapes every name in it. */
+  constructor(
+    private readonly host: HTMLElement,
+    private readonly onPainted?: (host: HTMLElement) => void,
+  ) {
+    host.append(this.svg);
+  }
+
+  /** `sight` is the part of the drawing in which text can be read, if any. */
+  paint({ root, parts }: Drawing, sight?: Rect): void {
+    this.stop();
+    this.setRoot(root);
+    for (const { shell } of this.slots.splice(parts.length)) shell.group.remove();
+    const isSmall = parts.reduce((sum, part) => sum + part.rows.length, 0) <= FEW_ROWS;
+    const work = parts.map((part, index) => {
+      const range: Range = isSmall ? [0, part.rows.length] : rowsWithin(sight, part);
+      return { part, range, slot: this.slots[index] ?? this.addSlot() };
+    });
+    // What the reader can see comes first.
+    const isSeen = ({ range: [from, to] }: { range: Range }): number => Number(from < to);
+    work.sort((a, b) => isSeen(b) - isSeen(a));
+
+    const slice = (): void => {
+      let budget = isSmall ? 4 * BUDGET : BUDGET;
+      const done = work.every(({ part, range, slot }) => {
+        budget -= slot.fill(part, range, budget);
+        return budget > 0;
+      });
+      this.host.setAttribute("aria-busy", String(!done));
+      if (done) this.onPainted?.(this.host);
+      else this.frame = requestAnimationFrame(slice);
+    };
+    slice();
+  }
+
+  stop(): void {
+    cancelAnimationFrame(this.frame);
+  }
+
+  private addSlot(): PartSlot {
+    const slot = new PartSlot();
+    this.svg.append(slot.shell.group);
+    this.slots.push(slot);
+    return slot;
+  }
+
+  private setRoot(root: string): void {
+    if (root === this.root) return;
+    this.root = root;
+    const holder = document.createElement("div");
+    holder.innerHTML = root;
+    const model = holder.children[0] as Element;
+    for (const name of this.svg.getAttributeNames()) this.svg.removeAttribute(name);
+    for (const { namespaceURI, name, value } of model.attributes) {
+      this.svg.setAttributeNS(namespaceURI, name, value);
+    }
+  }
+}
