@@ -11,6 +11,8 @@ pub mod irreducible;
 pub mod liveness;
 pub mod loops;
 pub mod origins;
+pub mod post_dominators;
+pub mod uses;
 pub mod verify;
 
 pub use depth_first::DepthFirst;
@@ -20,3 +22,5 @@ pub use irreducible::{IrreducibleCycle, irreducible_cycles};
 pub use liveness::Liveness;
 pub use loops::{Loop, LoopData, Loops};
 pub use origins::Origins;
+pub use post_dominators::Reversed;
+pub use uses::Uses;

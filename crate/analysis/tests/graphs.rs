@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use cranelift_entity::EntityRef;
 use petgraph::graphmap::DiGraphMap;
-use phiscope_analysis::{Dominators, Frontiers, Loops, irreducible_cycles};
+use phiscope_analysis::{Dominators, Frontiers, Loops, Reversed, irreducible_cycles};
 use phiscope_ir::{Block, EdgeKind, Function};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -50,6 +50,11 @@ fn natural_loops(f: &Function) -> BTreeMap<Block, Blocks> {
     loops
 }
 
+/// Whether each path from `from` to one of `ends` passes `through`.
+fn post_dominates(f: &Function, ends: &Blocks, through: Block, from: Block) -> bool {
+    reachable(f, from, Some(through)).is_disjoint(ends)
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 500,
@@ -81,6 +86,32 @@ proptest! {
                 .filter(|&join| join == block || !dominates(&f, block, join))
                 .collect();
             prop_assert_eq!(frontiers.of(block), want);
+        }
+    }
+
+    #[test]
+    fn a_block_depends_on_the_edges_that_make_it_certain(f in graphs()) {
+        let reversed = Reversed::new(&f, Dominators::new(&f).search());
+        let tree = Dominators::new(&reversed.graph);
+        let frontiers = Frontiers::new(&reversed.graph, &tree);
+        let live = reachable(&f, Block::ENTRY, None);
+        let returns = live.iter().filter(|&&block| f[block].succs.is_empty());
+        let ends: Blocks = returns.chain(&reversed.endless).copied().collect();
+        for &block in &live {
+            let ahead = reachable(&f, block, None);
+            prop_assert!(!ahead.is_disjoint(&ends));
+            if ends.contains(&block) {
+                prop_assert_eq!(ahead.intersection(&ends).count(), 1);
+            }
+            for &other in &live {
+                let found = tree.dominates(Reversed::node(block), Reversed::node(other));
+                prop_assert_eq!(found, post_dominates(&f, &ends, block, other));
+            }
+            let deciders = (live.iter().copied())
+                .filter(|&fork| f.successors(fork).any(|next| post_dominates(&f, &ends, block, next)))
+                .filter(|&fork| fork == block || !post_dominates(&f, &ends, block, fork));
+            let want: Vec<_> = deciders.map(Reversed::node).collect();
+            prop_assert_eq!(frontiers.of(Reversed::node(block)), want);
         }
     }
 

@@ -128,6 +128,8 @@ pub struct Function {
     pub spellings: SecondaryMap<Value, Text>,
     /// The local declarations, as C, that a printer must restate for its text to mean the same.
     pub declarations: Vec<String>,
+    /// The variable of each `Copy` that renaming made of a `Get`.
+    pub renamed_reads: SecondaryMap<Value, PackedOption<Variable>>,
     /// The subscript of each value that defines a variable, once the function is in SSA form.
     pub versions: SecondaryMap<Value, Option<(Variable, u32)>>,
     /// Where a jump or a phi names a block.
@@ -209,6 +211,14 @@ impl Function {
     pub fn inputs(&self) -> impl Iterator<Item = Value> {
         let inputs = self.values.keys().filter(|&value| self[value].op == Op::Input);
         self.params.iter().copied().chain(inputs)
+    }
+
+    /// The variable that `value` reads, before renaming or after.
+    pub fn variable_read(&self, value: Value) -> Option<Variable> {
+        match self[value].op {
+            Op::Get(variable) => Some(variable),
+            _ => self.renamed_reads[value].expand(),
+        }
     }
 
     pub fn block_name(&self, block: Block) -> &str {

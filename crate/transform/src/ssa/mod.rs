@@ -55,7 +55,8 @@ pub enum Event {
         edge: Edge,
         version: Value,
     },
-    /// The walk leaves a block for good, and pops the versions that it pushed.
+    Popped(Value),
+    /// The walk leaves a block for good, having popped the versions that it pushed.
     Left(Block),
 }
 

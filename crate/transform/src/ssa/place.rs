@@ -29,14 +29,14 @@ pub fn place_phis(
     let mut reached = listed.clone();
     let mut worklist = std::collections::VecDeque::new();
     for variable in f.variables.keys() {
-        if flavor != Flavor::Minimal && !accesses[variable].crosses_blocks {
-            report(Event::Skipped(variable));
-            continue;
-        }
         for &block in &accesses[variable].assigned_in {
             listed[block] = Some(variable);
             worklist.push_back(block);
             report(Event::Listed { variable, block });
+        }
+        if flavor != Flavor::Minimal && !accesses[variable].crosses_blocks {
+            report(Event::Skipped(variable));
+            worklist.clear();
         }
         while let Some(taken) = worklist.pop_front() {
             report(Event::Taken { variable, block: taken });

@@ -121,12 +121,14 @@ impl<'a, R: FnMut(Event)> Renamer<'a, R> {
 
     fn leave(&mut self, block: Block, height: usize) {
         for (variable, below) in self.buried.drain(height..).rev() {
-            self.stacks[variable].top = below;
+            let version = std::mem::replace(&mut self.stacks[variable].top, below);
+            (self.report)(Event::Popped(version));
         }
         (self.report)(Event::Left(block));
     }
 
     fn read(&mut self, get: Value, version: Value) {
+        self.f.renamed_reads[get] = self.f.variable_read(get).into();
         self.f[get].op = Op::Copy;
         self.f.set_operands(get, [(version, self.f[get].span)]);
     }

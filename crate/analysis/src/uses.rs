@@ -1,0 +1,74 @@
+//! Def-use chains, and the blocks through which a value lives.
+
+use cranelift_entity::SecondaryMap;
+use phiscope_ir::{Block, Edge, Function, Op, Value};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+/// Operand `index` of `user`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Use {
+    pub user: Value,
+    pub index: usize,
+}
+
+impl Use {
+    /// The edge on which a phi reads this operand.
+    pub fn edge(self, f: &Function) -> Option<Edge> {
+        let block = f[self.user].block.unwrap();
+        matches!(f[self.user].op, Op::Phi(_)).then(|| f[block].preds[self.index])
+    }
+
+    /// Where the value must exist: for a phi, at the end of the predecessor.
+    pub fn block(self, f: &Function) -> Block {
+        self.edge(f).map_or(f[self.user].block.unwrap(), |edge| f[edge].from)
+    }
+}
+
+/// Markers do not count as uses.
+#[derive(Clone, Debug)]
+pub struct Uses(SecondaryMap<Value, SmallVec<[Use; 1]>>);
+
+impl Uses {
+    pub fn new(f: &Function) -> Uses {
+        let mut uses = Uses(SecondaryMap::with_capacity(f.values.len()));
+        for user in f.instructions().filter(|&user| !f.is_marker(user)) {
+            for (index, &operand) in f.operands(user).iter().enumerate() {
+                uses.0[operand].push(Use { user, index });
+            }
+        }
+        uses
+    }
+
+    /// In source order.
+    pub fn of(&self, value: Value) -> &[Use] {
+        &self.0[value]
+    }
+}
+
+/// The blocks at whose start and end a value is still needed.
+#[derive(Clone, Debug, Default)]
+pub struct LiveRange {
+    pub live_in: FxHashSet<Block>,
+    pub live_out: FxHashSet<Block>,
+}
+
+impl LiveRange {
+    /// Walks backwards from `uses` to the blocks that have the value at hand.
+    pub fn new(f: &Function, uses: &[Use], has_value: impl Fn(Block) -> bool) -> LiveRange {
+        let mut range = LiveRange::default();
+        range.live_out.extend(uses.iter().filter_map(|using| Some(f[using.edge(f)?].from)));
+        let mut pending: Vec<Block> = uses.iter().map(|using| using.block(f)).collect();
+        while let Some(block) = pending.pop() {
+            if !has_value(block) && range.live_in.insert(block) {
+                range.live_out.extend(f.predecessors(block));
+                pending.extend(f.predecessors(block));
+            }
+        }
+        range
+    }
+
+    pub fn of(f: &Function, uses: &Uses, value: Value) -> LiveRange {
+        LiveRange::new(f, uses.of(value), |block| f[value].block == block.into())
+    }
+}

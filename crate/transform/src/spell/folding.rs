@@ -1,0 +1,125 @@
+//! Decides which temporaries vanish into the row that uses them.
+
+use cranelift_entity::SecondaryMap;
+use phiscope_analysis::Uses;
+use phiscope_ir::{Block, Flags, Function, Language, Op, Value, Variable};
+use rustc_hash::FxHashMap;
+
+use super::has_short_form;
+
+/// About how many characters folding may bring an expression to. They bound the printer's depth too.
+const MAX_LLVM_WIDTH: usize = 34;
+const MAX_STATEMENT_WIDTH: usize = 80;
+
+pub type Folded = SecondaryMap<Value, bool>;
+
+pub fn folded(f: &Function, uses: &Uses) -> Folded {
+    let (mut folded, mut widths, mut rows) = Default::default();
+    for block in f.blocks.keys() {
+        fold_short(f, uses, block, &mut folded, &mut widths);
+        unfold_stale(f, uses, block, &mut folded, &mut rows);
+    }
+    folded
+}
+
+fn can_fold(f: &Function, uses: &Uses, value: Value) -> bool {
+    let users = || uses.of(value).iter().map(|using| using.user);
+    let is_near =
+        |user: Value| f[user].block == f[value].block && !matches!(f[user].op, Op::Phi(_));
+    if users().len() == 0 || !users().all(is_near) {
+        return false;
+    }
+    if f.variable_read(value).is_some() {
+        return true;
+    }
+    let is_temporary = match f.language {
+        Language::Llvm => {
+            users().len() == 1
+                && !f[value].flags.intersects(Flags::VOLATILE | Flags::ATOMIC)
+                && (f[f.source_names[value]].is_empty()
+                    || users().all(|user| matches!(f[user].op, Op::Set(_))))
+        }
+        // `a[i] += 1` uses its address twice.
+        _ => f.name_of(value).is_empty() && (users().len() == 1 || f[value].op == Op::Address),
+    };
+    is_temporary
+        && !matches!(f[value].op, Op::Set(_) | Op::Slot { .. } | Op::Phi(_))
+        && has_short_form(f, value)
+        && users().all(|user| has_short_form(f, user))
+}
+
+/// Folds what can be, and takes back the widest operands of an expression that gets too long.
+fn fold_short(
+    f: &Function,
+    uses: &Uses,
+    block: Block,
+    folded: &mut Folded,
+    widths: &mut SecondaryMap<Value, usize>,
+) {
+    let limit = if f.language == Language::Llvm { MAX_LLVM_WIDTH } else { MAX_STATEMENT_WIDTH };
+    let name_width = |value: Value| {
+        let name = f.variable_read(value).map_or(f[value].name, |variable| f[variable].name);
+        f[name].len().clamp(2, 16)
+    };
+    for &value in f[block].instructions.iter().filter(|&&value| !f.is_marker(value)) {
+        folded[value] = can_fold(f, uses, value);
+        let is_inlined = |&operand: &Value| folded[operand] && f.variable_read(operand).is_none();
+        let (mut inlined, named): (Vec<Value>, Vec<Value>) =
+            f.operands(value).iter().copied().partition(is_inlined);
+        let inlined_width: usize = inlined.iter().map(|&operand| widths[operand]).sum();
+        let named_width: usize = named.into_iter().map(name_width).sum();
+        let mut width = overhead(f, value) + inlined_width + named_width;
+        inlined.sort_by_key(|&operand| widths[operand]);
+        // `x = …` is no longer than `%5 = …` would be.
+        while width > limit && !matches!(f[value].op, Op::Set(_)) {
+            let Some(widest) = inlined.pop() else { break };
+            folded[widest] = false;
+            width = width - widths[widest] + name_width(widest);
+        }
+        widths[value] = width;
+    }
+}
+
+/// The characters of an expression that are not its operands', and at least one.
+fn overhead(f: &Function, value: Value) -> usize {
+    match f[value].op {
+        _ if f[value].flags.contains(Flags::IMPLICIT) => 1,
+        Op::Address | Op::Load | Op::Copy => 1,
+        Op::Cast(_) | Op::Select | Op::Intrinsic(_) | Op::Freeze => 6,
+        Op::Call => 2 * f.operands(value).len(),
+        _ => 3,
+    }
+}
+
+/// A row must read what its parts read where they stood: nothing moves past an assignment of its
+/// variable, a load past a write, or a call past anything that touches memory.
+fn unfold_stale(
+    f: &Function,
+    uses: &Uses,
+    block: Block,
+    folded: &mut Folded,
+    rows: &mut SecondaryMap<Value, usize>,
+) {
+    let mut next_set = FxHashMap::<Variable, usize>::default();
+    let (mut next_write, mut next_access) = (usize::MAX, usize::MAX);
+    for (place, &value) in f[block].instructions.iter().enumerate().rev() {
+        let barrier = match f[value].op {
+            Op::Load => next_write,
+            Op::Call => next_access,
+            _ => (f.variable_read(value).and_then(|variable| next_set.get(&variable).copied()))
+                .unwrap_or(usize::MAX),
+        };
+        let last_row = uses.of(value).iter().map(|using| rows[using.user]).max();
+        folded[value] &= last_row.is_some_and(|row| row <= barrier);
+        let row = last_row.filter(|_| folded[value]).unwrap_or(place);
+        rows[value] = row;
+        match f[value].op {
+            Op::Set(variable) => _ = next_set.insert(variable, row),
+            Op::Load => next_access = next_access.min(row),
+            Op::Store | Op::Call | Op::Other | Op::Unread => {
+                (next_write, next_access) = (next_write.min(row), next_access.min(row))
+            }
+            _ => {}
+        }
+    }
+}
