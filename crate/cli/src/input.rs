@@ -103,10 +103,16 @@ impl Source {
 
     /// Keeps the functions called `name`, of which a dump may have several.
     pub fn choose(&self, functions: &mut Vec<Function>, name: &str) -> Result<(), Failure> {
+        let name = functions[self.find(functions, name)?].name.clone();
+        functions.retain(|function| function.name == name);
+        Ok(())
+    }
+
+    /// The index of the first function called `name`.
+    pub fn find(&self, functions: &[Function], name: &str) -> Result<usize, Failure> {
         let name = name.strip_prefix('@').unwrap_or(name).trim_matches('"');
-        if functions.iter().any(|function| function.name == name) {
-            functions.retain(|function| function.name == name);
-            return Ok(());
+        if let Some(index) = functions.iter().position(|function| function.name == name) {
+            return Ok(index);
         }
         // A name that holds the wanted one comes first, as a mangled name does.
         let distance = |other: &str| (!other.contains(name), strsim::levenshtein(name, other));

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod diagnostics;
+mod figure;
 mod input;
 mod ssa;
 
@@ -18,6 +19,8 @@ enum Command {
     Analyze(analyze::Arguments),
     /// Print the module in SSA form
     Ssa(ssa::Arguments),
+    /// Draw one view of a function as SVG
+    Figure(figure::Arguments),
 }
 
 /// Why a command ends with status 1.
@@ -31,6 +34,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Analyze(arguments) => analyze::run(&arguments),
         Command::Ssa(arguments) => ssa::run(&arguments),
+        Command::Figure(arguments) => figure::run(&arguments),
     };
     match outcome {
         Ok(()) => return ExitCode::SUCCESS,

@@ -34,7 +34,7 @@ impl Layout {
     pub fn svg(&self, figure: &Figure) -> String {
         picture(point(self.width(), self.height()), &figure.title, |out| {
             for &(region, depth) in &self.nest {
-                self.region(out, figure, region, depth);
+                self.draw_region(out, figure, region, depth);
             }
             // Where lines share a lane or cross, the one that is singled out lies on top.
             for is_on_top in [false, true] {
@@ -91,7 +91,18 @@ impl Layout {
         })
     }
 
-    fn region(&self, out: &mut String, figure: &Figure, index: usize, depth: usize) {
+    /// A lesson hides a region until it has found it.
+    pub fn region(&self, figure: &Figure, index: usize, is_shown: bool) -> Patch {
+        Patch::new(format!("region{index}"), |out, key| {
+            match self.nest.iter().find(|nested| is_shown && nested.0 == index) {
+                Some(&(_, depth)) => self.draw_region(out, figure, index, depth),
+                None => put!(out, r#"<g data-key="{key}"></g>"#),
+            }
+            out.truncate(out.trim_end().len());
+        })
+    }
+
+    fn draw_region(&self, out: &mut String, figure: &Figure, index: usize, depth: usize) {
         let (region, border) = (&figure.regions[index], self.region_rect(index));
         let kind = when(region.header.is_none(), " irreducible");
         put!(

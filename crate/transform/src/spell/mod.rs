@@ -13,7 +13,6 @@ use operators::{Binding, Infix, function_name};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece<'f> {
     Text(&'f str),
-    Keyword(&'static str),
     /// An operator that LLVM IR has in a signed form too.
     Unsigned(&'static str),
     Number(u64),
@@ -93,7 +92,7 @@ impl<'f> Printer<'f, '_> {
                 return;
             }
         };
-        self.out.push(Piece::Keyword(keyword));
+        self.text(keyword);
         if let Some(&operand) = operands.first() {
             self.text(" ");
             self.operand(operand, Binding::Conditional);

@@ -6,6 +6,7 @@
 //!   .outline()        -> Outline
 //!   .show(&Request)   -> Page
 //!   .step(n)          -> Option<Frame>      in the lesson of the page last shown
+//!   .find_step(key)   -> Option<u32>        likewise
 //!   .mentions(Target) -> Option<Mentions>   in the page last shown, at its current step
 //! ```
 
@@ -159,6 +160,8 @@ pub struct Milestone {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Frame {
+    /// Names the step by what it does, so that it can be found again once the lesson has changed.
+    pub key: String,
     /// What changed since the last frame, or since the page if this is the first.
     pub patches: Vec<Patch>,
     pub sentence: Prose,
@@ -174,6 +177,16 @@ pub struct Patch {
     /// The `data-key` of the root's child that this replaces.
     pub key: String,
     pub svg: String,
+}
+
+/// Applies patches as the page does.
+pub fn patched(svg: &str, patches: &[Patch]) -> String {
+    let patches: FxHashMap<&str, &str> = patches.iter().map(|it| (&*it.key, &*it.svg)).collect();
+    let newest = |line| {
+        let key = str::split_once(line, " data-key=\"").and_then(|(_, rest)| rest.split_once('"'));
+        key.and_then(|(key, _)| patches.get(key).copied()).unwrap_or(line)
+    };
+    svg.lines().map(newest).collect::<Vec<_>>().join("\n")
 }
 
 /// What the reader points at.

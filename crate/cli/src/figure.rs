@@ -1,0 +1,82 @@
+//! `phiscope figure`
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+use phiscope_view::page::Request;
+use phiscope_view::{Workspace, view_names};
+
+use crate::input::Input;
+use crate::{Failure, diagnostics, print};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// The function to draw, by default the first
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    #[arg(long, default_value = "graph")]
+    #[arg(value_parser = PossibleValuesParser::new(view_names().iter().map(|view| view.id)))]
+    view: String,
+    /// The step of the view's lesson, counted from 1 as on the page; by default the last
+    #[arg(long, value_name = "N")]
+    step: Option<NonZeroU32>,
+    /// Set one of the view's controls, such as flavor=minimal or lesson=liveness
+    #[arg(long, value_name = "CONTROL=VALUE", value_parser = choice)]
+    choose: Vec<(String, String)>,
+    /// Show instructions as the source spells them
+    #[arg(long)]
+    as_written: bool,
+    /// The .svg file to write, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+fn choice(text: &str) -> Result<(String, String), &'static str> {
+    let (control, value) = text.split_once('=').ok_or("expected CONTROL=VALUE")?;
+    Ok((control.into(), value.into()))
+}
+
+/// A faulty source is still drawn as far as it could be read, and then ends with status 1.
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let path = &arguments.output;
+    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
+        return Err(Failure::Refused(format!("cannot write {}: a figure is SVG", path.display())));
+    }
+    let source = arguments.input.read()?;
+    let parsed = source.parse();
+    let soundness = diagnostics::show(&source, &parsed.diagnostics);
+    let functions = &parsed.module.functions;
+    let function = match &arguments.function {
+        Some(name) => Some(source.find(functions, name)?),
+        None => (!functions.is_empty()).then_some(0),
+    };
+    let Some(function) = function else {
+        return soundness
+            .and(Err(Failure::Refused(format!("{} defines no function", source.name))));
+    };
+    let request = Request {
+        function: function as u32,
+        view: arguments.view.clone(),
+        as_written: arguments.as_written,
+        choices: arguments.choose.iter().cloned().collect(),
+        pick: None,
+    };
+    let mut workspace = Workspace::new(source.text, parsed.module, parsed.diagnostics);
+    let step = arguments.step.map(|step| step.get() - 1);
+    let svg = workspace.export(&request, step).map_err(|steps| {
+        let steps = if steps == 0 { "no steps".into() } else { format!("steps 1 to {steps}") };
+        Failure::Refused(format!("the {} view of this function has {steps}", request.view))
+    })?;
+    if path.as_os_str() == "-" {
+        print(|output| output.write_all(svg.as_bytes()))?;
+    } else {
+        std::fs::write(path, svg).map_err(|error| {
+            Failure::Refused(format!("cannot write {}: {error}", path.display()))
+        })?;
+    }
+    soundness
+}

@@ -1,0 +1,187 @@
+//! A function as the reader sees it: a name for each thing in it, and a line for each row.
+
+mod chains;
+mod names;
+mod rows;
+mod written;
+
+use std::ops::Deref;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use phiscope_analysis::Uses;
+use phiscope_figure::{Place, Row, Run, Text};
+use phiscope_ir::{Block, Edge, Function, Op, Span, Value, Variable};
+use phiscope_transform::spell::Folded;
+
+pub use chains::Name;
+use names::Names;
+pub use names::{Picked, shorten};
+
+use crate::page::{self, Font, Prose};
+use crate::{Source, Subject};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spelling {
+    /// Instructions as the source spells them, and not in short form.
+    pub as_written: bool,
+    /// The first assignment of `i` makes `i₁`. What it holds on entry is `i₀` either way.
+    pub counts_from_one: bool,
+}
+
+pub struct Listing {
+    subject: Subject,
+    pub uses: Uses,
+    names: Names,
+    folded: Folded,
+    lines: SecondaryMap<Block, Vec<Line>>,
+    places: SecondaryMap<Value, Option<Place>>,
+}
+
+#[derive(Clone)]
+pub struct Line {
+    pub instruction: Value,
+    pub tokens: Vec<Token>,
+}
+
+#[derive(Clone)]
+pub enum Token {
+    Fixed(Run),
+    Definition(Value),
+    /// A `Get`, or the `Copy` that it became.
+    Read(Value),
+    Use(Value),
+    /// An operand of a phi.
+    Incoming(Edge, Value),
+}
+
+impl Token {
+    fn text(text: impl Into<String>) -> Token {
+        Token::Fixed(Run::plain(text))
+    }
+}
+
+impl Deref for Listing {
+    type Target = Subject;
+
+    fn deref(&self) -> &Subject {
+        &self.subject
+    }
+}
+
+impl Listing {
+    pub fn new(source: &Source, subject: Subject, spelling: Spelling) -> Listing {
+        let f = &subject.function;
+        let uses = Uses::new(f);
+        let folded = rows::folded(f, &uses, spelling);
+        let names = Names::new(f, &uses, &folded, spelling.counts_from_one);
+        let (lines, places) = Default::default();
+        let mut listing = Listing { subject, uses, names, folded, lines, places };
+        for block in listing.function.blocks.keys() {
+            let lines = listing.spell(source, block, spelling);
+            for (row, line) in lines.iter().enumerate() {
+                listing.places[line.instruction] = Some(Place { card: block.index(), row });
+            }
+            listing.lines[block] = lines;
+            listing.place_folded(block);
+        }
+        listing
+    }
+
+    /// What has no row of its own belongs to the row of its first user in the block.
+    fn place_folded(&mut self, block: Block) {
+        for &value in self.subject.function[block].instructions.iter().rev() {
+            if !self.folded[value] {
+                continue;
+            }
+            let places = self.uses.of(value).iter().filter_map(|using| self.places[using.user]);
+            let first = places.filter(|place| place.card == block.index()).min_by_key(|at| at.row);
+            self.places[value] = first;
+        }
+    }
+
+    pub fn lines(&self, block: Block) -> &[Line] {
+        &self.lines[block]
+    }
+
+    /// The row that shows `instruction`, if only as a part. A card's index is its block's.
+    pub fn place(&self, instruction: Value) -> Option<Place> {
+        self.places[instruction]
+    }
+
+    pub fn line(&self, instruction: Value) -> Option<&Line> {
+        self.place(instruction).map(|place| &self.lines[Block::new(place.card)][place.row])
+    }
+
+    /// The variable that `value` reads, or is a version of.
+    pub fn variable_of(&self, value: Value) -> Option<Variable> {
+        let version = self.function.versions[value].map(|(variable, _)| variable);
+        match self.function[value].op {
+            Op::Set(variable) => Some(variable),
+            _ => version.or(self.function.variable_read(value)),
+        }
+    }
+
+    pub fn is_read(&self, value: Value) -> bool {
+        self.function.variable_read(value).is_some()
+    }
+
+    /// Whether `instruction` has a result that rows can name.
+    pub fn defines(&self, instruction: Value) -> bool {
+        let data = &self.function[instruction];
+        data.ty != phiscope_ir::Type::Void && data.op != Op::Store
+    }
+
+    /// The source of the row that shows `instruction`.
+    pub fn span(&self, instruction: Value) -> Span {
+        let shown = self.line(instruction).map_or(instruction, |line| line.instruction);
+        // An assignment that a transformation added stands for what it assigns.
+        let own = [shown].into_iter().chain(self.function.operands(shown).iter().copied());
+        let spans = own.filter(|&value| value == shown || self.folded[value]);
+        spans
+            .map(|value| self.function[value].span)
+            .find(|span| !span.is_empty())
+            .unwrap_or_default()
+    }
+
+    pub fn run(&self, token: &Token) -> Run {
+        match *token {
+            Token::Fixed(ref run) => run.clone(),
+            Token::Definition(value) => {
+                Run { is_definition: true, ..self.name_run(self.name(value)) }
+            }
+            Token::Use(value) | Token::Incoming(_, value) => self.name_run(self.name(value)),
+            Token::Read(read) => self.name_run(self.name_read(read)),
+        }
+    }
+
+    pub fn text(&self, line: &Line) -> Text {
+        line.tokens.iter().map(|token| self.run(token)).collect()
+    }
+
+    pub fn row(&self, line: &Line) -> Row {
+        let name = self.defines(line.instruction).then(|| self.name(line.instruction));
+        let pick = name.map(|name| self.name_prose(name).pick);
+        Row { text: self.text(line), pick: pick.flatten(), ..Row::default() }
+    }
+
+    /// The row that shows `instruction`, for a panel or a sentence.
+    pub fn code(&self, instruction: Value) -> Prose {
+        match self.line(instruction) {
+            Some(line) => self.prose(&line.tokens),
+            None => vec![self.value(instruction)],
+        }
+    }
+
+    fn prose(&self, tokens: &[Token]) -> Prose {
+        let run = |run: Run| page::Run {
+            subscript: Some(run.subscript).filter(|subscript| !subscript.is_empty()),
+            ..page::Run::new(Font::Code, run.text)
+        };
+        tokens.iter().map(|token| run(self.run(token))).collect()
+    }
+}
+
+/// In source order.
+pub fn phis(f: &Function) -> impl Iterator<Item = Value> {
+    f.blocks.keys().flat_map(|block| f.phis(block))
+}

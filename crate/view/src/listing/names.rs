@@ -1,0 +1,245 @@
+//! What blocks, loops, variables and values are called, and the picks that stand for them.
+
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use phiscope_analysis::{Loop, Uses};
+use phiscope_figure as figure;
+use phiscope_ir::{Block, Function, Language, Op, Type, Value, Variable};
+use phiscope_transform::spell::Folded;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Listing, Name};
+use crate::page::{Font, Run};
+
+const MAX_NAME: usize = 32;
+
+pub struct Names {
+    /// Blocks go by the source's labels, and not by `B0`, `B1` and so on.
+    keeps_labels: bool,
+    counts_from_one: bool,
+    variables: PrimaryMap<Variable, String>,
+    taken_by_variables: FxHashSet<String>,
+    /// The numbered values that go by their source name, with a subscript if several share it.
+    aliases: SecondaryMap<Value, Option<Option<u32>>>,
+    /// The `3` of `t3`, for each unnamed value that has a row of its own.
+    temporaries: SecondaryMap<Value, u32>,
+}
+
+/// What the reader has clicked on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Picked {
+    Block(Block),
+    Loop(Loop),
+    Value(Value),
+    Variable(Variable),
+}
+
+impl Names {
+    pub fn new(f: &Function, uses: &Uses, folded: &Folded, counts_from_one: bool) -> Names {
+        let looks_like_ours =
+            |block| f.block_name(block).strip_prefix(['B', 'b']).is_some_and(is_number);
+        let keeps_labels = f.language == Language::Tac || f.blocks.keys().any(looks_like_ours);
+        let variables = variable_names(f);
+        let taken_by_variables: FxHashSet<String> = variables.values().cloned().collect();
+        let mut namesakes = FxHashMap::<&str, Vec<Value>>::default();
+        for value in f.params.iter().copied().chain(f.instructions()) {
+            let name = &f[f.source_names[value]];
+            if !name.is_empty() && is_number(f.name_of(value)) && !taken_by_variables.contains(name)
+            {
+                namesakes.entry(name).or_default().push(value);
+            }
+        }
+        let mut aliases = SecondaryMap::new();
+        for values in namesakes.values() {
+            for (subscript, &value) in (0..).zip(values) {
+                aliases[value] = Some((values.len() > 1).then_some(subscript));
+            }
+        }
+        let is_temporary = |&value: &Value| {
+            let is_version = f.versions[value].is_some() || matches!(f[value].op, Op::Set(_));
+            f.name_of(value).is_empty()
+                && !is_version
+                && !folded[value]
+                && !uses.of(value).is_empty()
+        };
+        let mut temporaries = SecondaryMap::new();
+        let named: FxHashSet<&str> = f
+            .values
+            .keys()
+            .map(|value| f.name_of(value))
+            .filter(|name| name.starts_with('t'))
+            .collect();
+        let is_free =
+            |name: String| !taken_by_variables.contains(&name) && !named.contains(&name[..]);
+        let numbers = (1..).filter(|number| is_free(format!("t{number}")));
+        f.instructions().filter(is_temporary).zip(numbers).for_each(|(v, n)| temporaries[v] = n);
+        Names { keeps_labels, counts_from_one, variables, taken_by_variables, aliases, temporaries }
+    }
+}
+
+/// Variables of one name in different scopes are `i`, `i′` and `i″`.
+fn variable_names(f: &Function) -> PrimaryMap<Variable, String> {
+    let mut seen = FxHashMap::<String, usize>::default();
+    let unique = |variable: Variable| {
+        let name = &f[f[variable].name];
+        // Clang keeps parameter `n` in the slot `n.addr`.
+        let name = name.strip_suffix(".addr").unwrap_or(name);
+        let name = if is_number(name) { format!("%{name}") } else { shorten(name) };
+        let count = seen.entry(name.clone()).and_modify(|count| *count += 1).or_default();
+        match ["", "′", "″"].get(*count) {
+            Some(primes) => name + primes,
+            None => format!("{name}′{count}"),
+        }
+    };
+    f.variables.keys().map(unique).collect()
+}
+
+fn is_number(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Keeps both ends, as generated names differ at the last.
+pub fn shorten(name: &str) -> String {
+    let length = name.chars().count();
+    if length <= MAX_NAME {
+        return name.to_owned();
+    }
+    let (head, tail) = (name.chars().take(MAX_NAME - 11), name.chars().skip(length - 10));
+    head.chain(['…']).chain(tail).collect()
+}
+
+impl Listing {
+    pub fn label(&self, block: Block) -> String {
+        let name = self.function.block_name(block);
+        if self.names.keeps_labels && !name.is_empty() { shorten(name) } else { block.to_string() }
+    }
+
+    /// What the source calls `block`, if its label does not say.
+    pub fn title(&self, block: Block) -> String {
+        match self.function.block_name(block) {
+            _ if self.names.keeps_labels => String::new(),
+            name if is_number(name) => format!("%{name}"),
+            name => shorten(name),
+        }
+    }
+
+    pub fn block(&self, block: Block) -> Run {
+        let pick = Some(format!("block:{}", self.function.block_name(block)));
+        Run { pick, ..Run::new(Font::Text, self.label(block)) }
+    }
+
+    pub fn loop_name(&self, id: Loop) -> Run {
+        let pick = Some(format!("loop:{}", self.function.block_name(self.loops[id].header)));
+        // Textbooks call their labels L1 and L2.
+        let stem = if self.function.language == Language::Tac { "Loop " } else { "L" };
+        Run { pick, ..Run::new(Font::Text, format!("{stem}{}", id.index() + 1)) }
+    }
+
+    pub fn variable(&self, variable: Variable) -> Run {
+        let name = &self.names.variables[variable];
+        Run { pick: Some(format!("variable:{name}")), ..Run::new(Font::Code, name) }
+    }
+
+    /// `i₂`, `%7`, `42` or `⊥`. The read of a variable goes by the version that it reads, what is
+    /// only assigned by the version that it becomes, and any other folded value by its expression.
+    pub fn value(&self, value: Value) -> Run {
+        let f = &self.function;
+        match self.uses.of(value) {
+            _ if self.is_read(value) || !self.has_name(value) => {
+                self.name_prose(self.name_read(value))
+            }
+            [only]
+                if matches!(f[only.user].op, Op::Set(_)) && self.variable_of(value).is_none() =>
+            {
+                self.name_prose(self.name(only.user))
+            }
+            _ if self.folded[value] => {
+                Run::new(Font::Code, crate::prose::to_text(&self.expression(value)))
+            }
+            _ => self.name_prose(self.name(value)),
+        }
+    }
+
+    /// For a panel or a sentence.
+    pub fn name_prose(&self, name: Name) -> Run {
+        let value = match name {
+            Name::Variable(variable) => return self.variable(variable),
+            Name::Value(value) => value,
+        };
+        let (text, subscript) = self.spelling(value);
+        let subscript = subscript.map(|subscript| subscript.to_string());
+        let pick = format!("value:{text}#{}", subscript.as_deref().unwrap_or_default());
+        Run { subscript, pick: self.has_name(value).then_some(pick), ..Run::new(Font::Code, text) }
+    }
+
+    /// For a row of the graph.
+    pub fn name_run(&self, name: Name) -> figure::Run {
+        let (text, subscript) = match name {
+            Name::Value(value) => self.spelling(value),
+            Name::Variable(variable) => (self.names.variables[variable].clone(), None),
+        };
+        let subscript = subscript.map(|subscript| subscript.to_string()).unwrap_or_default();
+        let is_constant = matches!(name, Name::Value(value) if !self.has_name(value));
+        let name = (!is_constant).then(|| self.id(name));
+        figure::Run { name, ..figure::Run::plain(text).with_subscript(subscript) }
+    }
+
+    /// False for a constant.
+    pub fn has_name(&self, value: Value) -> bool {
+        let data = &self.function[value];
+        data.block.is_some() || matches!(data.op, Op::Param | Op::Input)
+    }
+
+    pub(super) fn spelling(&self, value: Value) -> (String, Option<u32>) {
+        let (f, names) = (&self.function, &self.names);
+        if let Some((variable, version)) = f.versions[value] {
+            let skips_zero = names.counts_from_one && f[variable].initial.is_none();
+            return (names.variables[variable].clone(), Some(version + u32::from(skips_zero)));
+        }
+        if let Some(subscript) = names.aliases[value] {
+            return (shorten(&f[f.source_names[value]]), subscript);
+        }
+        let (name, is_llvm) = (f.name_of(value), f.language == Language::Llvm);
+        let text = match (f[value].op, f[value].ty) {
+            (Op::Int(_) | Op::Float(_) | Op::Global | Op::Undef, _)
+                if !f.spelling(value).is_empty() =>
+            {
+                f.spelling(value).into()
+            }
+            (Op::Int(number), Type::BOOL) => (number != 0).to_string(),
+            (Op::Int(0), Type::Pointer { .. }) => "null".into(),
+            (Op::Int(number), _) => number.to_string(),
+            (Op::Float(number), Type::Float) => format!("{:?}", number as f32),
+            (Op::Float(number), _) => format!("{number:?}"),
+            (Op::Undef, _) if name.is_empty() => "⊥".into(),
+            (Op::Global, _) if is_llvm => format!("@{}", shorten(name)),
+            (Op::Constant, _) => shorten(name),
+            _ if name.is_empty() => format!("t{}", names.temporaries[value]),
+            _ if is_llvm && (is_number(name) || names.taken_by_variables.contains(name)) => {
+                format!("%{}", shorten(name))
+            }
+            _ => shorten(name),
+        };
+        (text, None)
+    }
+
+    /// A pick goes by name, so that it outlasts an edit. A `data-name` serves as one too.
+    pub fn resolve(&self, pick: &str) -> Option<Picked> {
+        let f = &self.function;
+        let block = |name| f.blocks.keys().find(|&block| f.block_name(block) == name);
+        let is_it = |run: Run| run.pick.as_deref() == Some(pick);
+        match pick.split_once(':') {
+            Some(("block", name)) => block(name).map(Picked::Block),
+            Some(("loop", name)) => self.loops.headed_by(block(name)?).map(Picked::Loop),
+            Some(("variable", _)) => {
+                f.variables.keys().find(|&v| is_it(self.variable(v))).map(Picked::Variable)
+            }
+            Some(("value", _)) => (f.values.keys())
+                .find(|&value| !self.folded[value] && is_it(self.name_prose(Name::Value(value))))
+                .map(Picked::Value),
+            _ => Some(match self.named(pick.parse().ok()?)? {
+                Name::Value(value) => Picked::Value(value),
+                Name::Variable(variable) => Picked::Variable(variable),
+            }),
+        }
+    }
+}

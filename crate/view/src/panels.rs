@@ -1,0 +1,95 @@
+//! The parts of a panel that many views share.
+
+use std::ops::Range;
+
+use crate::page::{Action, Content, Fact, Font, ListItem, Prose, Run, Section, TableRow, Tone};
+use crate::prose::{muted, plain};
+use crate::topic::{COUNTS_FROM_ONE, Topic, UNSET_IS_UNDEFINED};
+
+/// A step sends no more rows than this, so that it costs the same in any function.
+const MAX_ROWS: usize = 40;
+
+const KEYWORDS: [&str; 9] =
+    ["for", "if", "else", "while", "repeat", "until", "return", "and", "unless"];
+
+pub fn section(title: &str, aside: &str, contents: impl IntoIterator<Item = Content>) -> Section {
+    Section { title: title.into(), aside: aside.into(), contents: contents.into_iter().collect() }
+}
+
+pub fn facts<'a>(facts: impl IntoIterator<Item = (&'a str, Prose)>) -> Content {
+    let fact = |(label, value): (&str, Prose)| Fact { label: label.into(), value };
+    Content::Facts(facts.into_iter().map(fact).collect())
+}
+
+pub fn hint(text: &str) -> Content {
+    Content::Paragraph(muted(plain(text)))
+}
+
+/// A line of a list that picks what `name` stands for.
+pub fn item(name: Run, detail: Prose) -> ListItem {
+    let action = name.pick.clone().map(Action::Pick);
+    ListItem { label: vec![Run { pick: None, ..name }], detail, action, ..ListItem::default() }
+}
+
+/// At most `size` of `count` places, with `current` among them.
+pub fn window(count: usize, current: Option<usize>, size: usize) -> Range<usize> {
+    let start = current.unwrap_or(0).saturating_sub(size / 2).min(count.saturating_sub(size));
+    start..count.min(start + size)
+}
+
+/// The rows around the current one.
+pub fn table<T: Copy + PartialEq, const N: usize>(
+    head: [&str; N],
+    items: &[T],
+    current: Option<T>,
+    cells: impl Fn(T) -> [Prose; N],
+) -> Content {
+    let place = items.iter().position(|&item| Some(item) == current);
+    let shown = window(items.len(), place, MAX_ROWS);
+    let omitted = |count: usize| {
+        let cells = vec![muted(plain(format!("{count} more")))];
+        (count > 0).then_some(TableRow { cells, current: false })
+    };
+    let row = |&item: &T| TableRow { cells: cells(item).into(), current: Some(item) == current };
+    let rows = (omitted(shown.start).into_iter())
+        .chain(items[shown.clone()].iter().map(row))
+        .chain(omitted(items.len() - shown.end));
+    Content::Table { head: head.map(plain).into(), rows: rows.collect() }
+}
+
+/// Pseudocode, and where it comes from.
+pub struct Algorithm {
+    pub credit: &'static str,
+    pub lines: &'static [&'static str],
+}
+
+impl Algorithm {
+    /// `line` counts from 1, as the page numbers them. `bindings` says what its letters stand for.
+    pub fn at(&self, line: u32, bindings: Prose) -> Section {
+        let word = |word: &str| {
+            let is_keyword = KEYWORDS.contains(&word.trim_end_matches([' ', ':']));
+            Run::new(Font::Code, word).tone(if is_keyword { Tone::Strong } else { Tone::Plain })
+        };
+        let styled = |text: &&str| {
+            let mut runs = Prose::new();
+            for run in text.split_inclusive(' ').map(word) {
+                match runs.last_mut().filter(|last| last.tone == run.tone) {
+                    Some(last) => last.text += &run.text,
+                    None => runs.push(run),
+                }
+            }
+            runs
+        };
+        let lines = self.lines.iter().map(styled).collect();
+        let code = Content::Pseudocode { lines, current: line.checked_sub(1) };
+        let bindings = (!bindings.is_empty()).then_some(Content::Paragraph(bindings));
+        section("Algorithm", self.credit, [code].into_iter().chain(bindings))
+    }
+}
+
+/// How versions are named, to match the reader's own notes.
+pub fn notation(topic: &Topic) -> Section {
+    let unset = topic.has_unset_variables().then(|| UNSET_IS_UNDEFINED.choice(topic));
+    let choices = [COUNTS_FROM_ONE.choice(topic)].into_iter().chain(unset);
+    section("Notation", "", choices.map(Content::Choice))
+}

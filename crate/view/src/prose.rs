@@ -1,0 +1,210 @@
+//! Sentences, written as templates into which blocks, values and lists go by name.
+
+use phiscope_analysis::Loop;
+use phiscope_figure as figure;
+use phiscope_ir::{Block, Edge, Value, Variable};
+
+use crate::listing::Listing;
+use crate::page::{Font, Prose, Run, Tone};
+
+/// `say!(listing, "{block} assigns {x}", block, x = variable)`. Each argument is a [`Phrase`]. In
+/// the template, `*stars*` make bold type and `` `backticks` `` make code.
+macro_rules! say {
+    (@value $name:ident) => { $name };
+    (@value $name:ident $value:expr) => { $value };
+    ($listing:expr, $template:expr $(, $name:ident $(= $value:expr)?)* $(,)?) => {
+        $crate::prose::fill(
+            &$listing,
+            $template,
+            &[$((stringify!($name), &$crate::prose::say!(@value $name $($value)?))),*],
+        )
+    };
+}
+pub(crate) use say;
+
+/// How many members of a list are named.
+const MAX_LISTED: usize = 8;
+
+pub trait Phrase {
+    fn write(&self, listing: &Listing, out: &mut Prose);
+}
+
+/// `{a, b}`. A bare `Vec` reads "a and b".
+pub struct Set<T>(pub Vec<T>);
+
+/// `Count(3, "block")` reads "3 blocks".
+pub struct Count(pub usize, pub &'static str);
+
+/// What this step made.
+pub struct Fresh<T>(pub T);
+
+pub fn fill(listing: &Listing, template: &str, arguments: &[(&str, &dyn Phrase)]) -> Prose {
+    let (mut out, mut rest) = (Prose::new(), template);
+    let (mut is_strong, mut is_code) = (false, false);
+    while !rest.is_empty() {
+        let (words, tail) = rest.split_at(rest.find(['{', '*', '`']).unwrap_or(rest.len()));
+        let start = out.len();
+        if !words.is_empty() {
+            out.push(Run::new(if is_code { Font::Code } else { Font::Text }, words));
+        }
+        rest = tail.get(1..).unwrap_or_default();
+        if tail.starts_with('{') {
+            let name;
+            (name, rest) = rest.split_once('}').expect("a placeholder is closed");
+            let argument = arguments.iter().find(|argument| argument.0 == name);
+            argument.expect("a placeholder has an argument").1.write(listing, &mut out);
+        }
+        if is_strong {
+            out[start..].iter_mut().for_each(|run| run.tone = Tone::Strong);
+        }
+        is_strong ^= tail.starts_with('*');
+        is_code ^= tail.starts_with('`');
+    }
+    out
+}
+
+pub fn plain(text: impl Into<String>) -> Prose {
+    vec![Run::new(Font::Text, text)]
+}
+
+/// Sets what stands between backticks as code. Unlike a template, `text` may come from the source.
+pub fn with_code(text: &str) -> Prose {
+    let fonts = [Font::Text, Font::Code].into_iter().cycle();
+    text.split('`').zip(fonts).map(|(part, font)| Run::new(font, part)).collect()
+}
+
+pub fn muted(prose: Prose) -> Prose {
+    prose.into_iter().map(|run| run.tone(Tone::Muted)).collect()
+}
+
+/// Without styles, and with subscripts as their own characters.
+pub fn to_text(prose: &[Run]) -> String {
+    let lower = |c: char| match c {
+        '0'..='9' => char::from_u32(c as u32 - '0' as u32 + '₀' as u32).unwrap_or(c),
+        'u' => 'ᵤ',
+        _ => c,
+    };
+    let mut text = String::new();
+    for run in prose {
+        text += &run.text;
+        text.extend(run.subscript.iter().flat_map(|subscript| subscript.chars()).map(lower));
+    }
+    text
+}
+
+/// For a note, a chip or a row of the graph.
+pub fn to_figure(prose: Prose) -> figure::Text {
+    let mut text = figure::Text::new();
+    for run in prose {
+        let style = match (run.tone, run.font, run.series) {
+            (Tone::Fresh, ..) => figure::Style::Fresh,
+            (Tone::Muted, ..) => figure::Style::Muted,
+            (_, _, Some(series)) => figure::Style::Colored(series.into()),
+            (_, Font::Code, _) => figure::Style::Code,
+            _ => figure::Style::Plain,
+        };
+        for (place, part) in run.text.split('φ').enumerate() {
+            text.extend((place > 0).then(|| figure::Run::new("φ", figure::Style::Phi)));
+            text.extend((!part.is_empty()).then(|| figure::Run::new(part, style)));
+        }
+        if let (Some(last), Some(subscript)) = (text.last_mut(), run.subscript) {
+            last.subscript = subscript;
+        }
+    }
+    text
+}
+
+fn join(items: &[&dyn Phrase], total: usize, last: &str, listing: &Listing, out: &mut Prose) {
+    for (place, item) in items.iter().enumerate() {
+        if place > 0 {
+            (if place + 1 == total { last } else { ", " }).write(listing, out);
+        }
+        item.write(listing, out);
+    }
+    if total > items.len() {
+        format!("{last}{} more", total - items.len()).write(listing, out);
+    }
+}
+
+fn listed<T: Phrase>(items: &[T]) -> Vec<&dyn Phrase> {
+    let count = if items.len() > MAX_LISTED { MAX_LISTED - 2 } else { MAX_LISTED };
+    items.iter().take(count).map(|item| item as &dyn Phrase).collect()
+}
+
+/// What a `Vec` of it reads as a list of.
+pub trait Listable: Phrase {}
+impl Listable for Block {}
+impl Listable for Edge {}
+impl Listable for Loop {}
+impl Listable for Value {}
+impl Listable for Variable {}
+impl Listable for Prose {}
+impl<T: Phrase> Listable for Fresh<T> {}
+
+impl<T: Listable> Phrase for Vec<T> {
+    fn write(&self, listing: &Listing, out: &mut Prose) {
+        if self.is_empty() {
+            "none".write(listing, out);
+        }
+        join(&listed(self), self.len(), " and ", listing, out);
+    }
+}
+
+impl<T: Phrase> Phrase for Set<T> {
+    fn write(&self, listing: &Listing, out: &mut Prose) {
+        if self.0.is_empty() {
+            return "∅".write(listing, out);
+        }
+        "{".write(listing, out);
+        join(&listed(&self.0), self.0.len(), ", ", listing, out);
+        "}".write(listing, out);
+    }
+}
+
+impl<T: Phrase> Phrase for Fresh<T> {
+    fn write(&self, listing: &Listing, out: &mut Prose) {
+        let start = out.len();
+        self.0.write(listing, out);
+        out[start..].iter_mut().for_each(|run| run.tone = Tone::Fresh);
+    }
+}
+
+impl<T: Phrase> Phrase for Option<T> {
+    fn write(&self, listing: &Listing, out: &mut Prose) {
+        self.as_ref().map_or(&"none" as &dyn Phrase, |some| some).write(listing, out);
+    }
+}
+
+impl<T: Phrase + ?Sized> Phrase for &T {
+    fn write(&self, listing: &Listing, out: &mut Prose) {
+        (**self).write(listing, out);
+    }
+}
+
+macro_rules! phrases {
+    ($($ty:ty: |$this:ident, $listing:pat_param| $runs:expr;)*) => {$(
+        impl Phrase for $ty {
+            fn write(&self, $listing: &Listing, out: &mut Prose) {
+                let $this = self;
+                out.extend($runs);
+            }
+        }
+    )*};
+}
+
+phrases! {
+    str: |text, _| plain(text);
+    String: |text, _| plain(text);
+    usize: |number, _| plain(number.to_string());
+    Count: |count, _| plain(format!("{} {}{}", count.0, count.1, if count.0 == 1 { "" } else { "s" }));
+    Run: |run, _| [run.clone()];
+    Prose: |prose, _| prose.iter().cloned();
+    Block: |block, listing| [listing.block(*block)];
+    Loop: |id, listing| [listing.loop_name(*id)];
+    Value: |value, listing| [listing.value(*value)];
+    Variable: |variable, listing| [listing.variable(*variable)];
+    Edge: |edge, listing| {
+        let ends = listing.function[*edge];
+        [listing.block(ends.from), Run::new(Font::Text, "\u{a0}→\u{a0}"), listing.block(ends.to)]
+    };
+}

@@ -1,0 +1,59 @@
+//! What a view makes of a function.
+
+use phiscope_figure::{Figure, Glyph};
+use phiscope_ir::{Block, Span};
+
+use crate::cards;
+use crate::lesson::Chapter;
+use crate::listing::Listing;
+use crate::page::{KeyEntry, Panel, Prose, Sample, Section};
+use crate::prose::plain;
+use crate::topic::Topic;
+
+pub struct Scene {
+    pub listing: Listing,
+    /// A card, an edge and a loop's region have the index of their block, edge and loop.
+    pub figure: Figure,
+    /// A step's own sections come after these, and before `footer`.
+    pub panel: Panel,
+    pub footer: Vec<Section>,
+    /// What only this view shows. The edges and regions of the figure are added to it.
+    pub key: Vec<KeyEntry>,
+    /// Source to tint, each in the colour of a series.
+    pub marks: Vec<(Span, u8)>,
+    pub focus: Option<Block>,
+    /// Empty unless the view can be stepped.
+    pub lesson: Vec<Box<dyn Chapter>>,
+}
+
+impl Scene {
+    /// The plain graph of `listing`, beside an empty panel.
+    pub fn new(topic: &Topic, listing: Listing, title: &str) -> Scene {
+        let figure = cards::figure(topic.source, &listing);
+        let panel = Panel { title: title.into(), ..Panel::default() };
+        let (footer, key, marks, focus, lesson) = Default::default();
+        Scene { listing, figure, panel, footer, key, marks, focus, lesson }
+    }
+
+    pub fn add(&mut self, chapter: impl Chapter + 'static) {
+        if chapter.steps() > 0 {
+            self.lesson.push(Box::new(chapter));
+        }
+    }
+
+    pub fn explain(&mut self, glyph: Glyph, meaning: &str) {
+        self.key.push(KeyEntry { sample: Sample::Svg(glyph.svg()), meaning: plain(meaning) });
+    }
+
+    pub fn explain_text(&mut self, sample: Prose, meaning: &str) {
+        self.key.push(KeyEntry { sample: Sample::Text(sample), meaning: plain(meaning) });
+    }
+
+    /// Keeps space beside each card for notes, unless the graph is too large to spend it.
+    pub fn make_room_for_notes(&mut self, width: i32) {
+        const MAX_CARDS: usize = 24;
+        if self.figure.cards.len() <= MAX_CARDS {
+            self.figure.cards.iter_mut().for_each(|card| card.room.aside = width);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! What a view starts from: one function, and what the reader asked of it.
+
+use phiscope_analysis::{Dominators, Loops};
+use phiscope_ir::{Diagnostic, Function, Language, Module, Op};
+use phiscope_transform::{Flavor, into_ssa, promote_slots};
+
+use crate::listing::{Listing, Picked, Spelling};
+use crate::page::{Action, Choice, Request, Segment};
+use crate::prose::plain;
+use crate::{Source, Subject};
+
+pub struct Topic<'a> {
+    pub source: &'a Source,
+    pub module: &'a Module,
+    pub request: &'a Request,
+    /// The faults within the function's text.
+    pub problems: Vec<&'a Diagnostic>,
+    /// Before renaming, with its stack slots promoted.
+    pub function: Function,
+    pub dominators: Dominators,
+}
+
+/// One of several options, each with its id in a request and its label. The first is the default.
+pub struct Control<T: 'static> {
+    pub id: &'static str,
+    pub label: &'static str,
+    pub options: &'static [(&'static str, &'static str, T)],
+}
+
+pub const COUNTS_FROM_ONE: Control<bool> = Control {
+    id: "subscripts",
+    label: "Subscripts start at",
+    options: &[("0", "0", false), ("1", "1", true)],
+};
+
+pub const UNSET_IS_UNDEFINED: Control<bool> = Control {
+    id: "unset",
+    label: "An unset variable is",
+    options: &[("input", "an input", false), ("undefined", "⊥", true)],
+};
+
+impl<T: Copy> Control<T> {
+    fn chosen(&self, topic: &Topic) -> usize {
+        let typed = topic.typed(self.id);
+        self.options.iter().position(|option| Some(option.0) == typed).unwrap_or(0)
+    }
+
+    pub fn value(&self, topic: &Topic) -> T {
+        self.options[self.chosen(topic)].2
+    }
+
+    pub fn choice(&self, topic: &Topic) -> Choice {
+        let segment = |(index, &(value, label, _)): (usize, &(&str, &str, T))| Segment {
+            label: plain(label),
+            selected: index == self.chosen(topic),
+            action: Action::Choose { control: self.id.into(), value: value.into() },
+        };
+        let options = self.options.iter().enumerate().map(segment).collect();
+        Choice { label: self.label.into(), options }
+    }
+}
+
+impl<'a> Topic<'a> {
+    pub fn new(
+        source: &'a Source,
+        module: &'a Module,
+        diagnostics: &'a [Diagnostic],
+        request: &'a Request,
+    ) -> Option<Topic<'a>> {
+        let mut function = module.functions.get(request.function as usize)?.clone();
+        let is_inside = |problem: &&Diagnostic| {
+            (function.span.start..=function.span.end).contains(&problem.span.start)
+        };
+        let problems = diagnostics.iter().filter(is_inside).collect();
+        let dominators = Dominators::new(&function);
+        promote_slots(&mut function, &dominators);
+        let mut topic = Topic { source, module, request, problems, function, dominators };
+        if UNSET_IS_UNDEFINED.value(&topic) && topic.has_unset_variables() {
+            let Function { variables, values, .. } = &mut topic.function;
+            for variable in variables.values_mut() {
+                variable.initial.take_if(|initial| values[*initial].op == Op::Input);
+            }
+        }
+        Some(topic)
+    }
+
+    /// Whether the source reads variables that it neither declares nor sets.
+    pub fn has_unset_variables(&self) -> bool {
+        let f = &self.module.functions[self.request.function as usize];
+        let mut initials = f.variables.values().filter_map(|variable| variable.initial);
+        f.language != Language::Llvm && initials.any(|initial| f[initial].op == Op::Input)
+    }
+
+    /// What the reader last chose or typed under `control`.
+    pub fn typed(&self, control: &str) -> Option<&'a str> {
+        self.request.choices.get(control).map(String::as_str)
+    }
+
+    pub fn picked(&self, listing: &Listing) -> Option<Picked> {
+        listing.resolve(self.request.pick.as_deref()?)
+    }
+
+    /// The function as the source has it.
+    pub fn with_variables(&self) -> Listing {
+        self.listing(self.function.clone())
+    }
+
+    pub fn in_ssa(&self, flavor: Flavor) -> Listing {
+        self.listing(self.renamed(flavor))
+    }
+
+    pub fn renamed(&self, flavor: Flavor) -> Function {
+        let mut function = self.function.clone();
+        into_ssa(&mut function, &self.dominators, flavor);
+        function
+    }
+
+    /// `function` must have been made from this topic's.
+    pub fn listing(&self, function: Function) -> Listing {
+        let dominators = Dominators::new(&function);
+        let loops = Loops::new(&function, &dominators);
+        let spelling = Spelling {
+            as_written: self.request.as_written,
+            counts_from_one: COUNTS_FROM_ONE.value(self),
+        };
+        Listing::new(self.source, Subject { function, dominators, loops }, spelling)
+    }
+}

@@ -1,0 +1,58 @@
+//! The views, in the order of their tabs.
+
+mod graph;
+
+use phiscope_ir::Reading;
+
+use crate::page::{Content, Named};
+use crate::panels::section;
+use crate::prose::plain;
+use crate::scene::Scene;
+use crate::topic::Topic;
+
+struct View {
+    id: &'static str,
+    title: &'static str,
+    /// The worst reading of a function on which the view can still claim anything.
+    tolerates: Reading,
+    scene: fn(&Topic) -> Scene,
+}
+
+const VIEWS: &[View] =
+    &[View { id: "graph", title: "Graph", tolerates: Reading::EdgesMissing, scene: graph::scene }];
+
+pub fn view_names() -> Vec<Named> {
+    VIEWS.iter().map(|view| Named { id: view.id, title: view.title }).collect()
+}
+
+pub fn scene(topic: &Topic) -> Scene {
+    let view = VIEWS.iter().find(|view| view.id == topic.request.view).unwrap_or(&VIEWS[0]);
+    let mut scene = if topic.function.reading <= view.tolerates {
+        (view.scene)(topic)
+    } else {
+        Scene::new(topic, topic.with_variables(), view.title)
+    };
+    if topic.function.reading != Reading::Whole {
+        scene.panel.sections.insert(0, section("", "", faults(topic)));
+    }
+    scene
+}
+
+/// What is wrong with the function, and what therefore cannot be told.
+fn faults(topic: &Topic) -> impl Iterator<Item = Content> {
+    const MAX_FAULTS: usize = 5;
+    let consequence = match topic.function.reading {
+        Reading::EdgesMissing => {
+            "Blocks or edges may be missing, so nothing is claimed about dominators, loops or values."
+        }
+        _ => {
+            "The blocks and edges are all known, so dominators and loops hold. \
+             Nothing is claimed about values until the faulty lines are mended."
+        }
+    };
+    let faults = topic.problems.iter().take(MAX_FAULTS).map(|problem| {
+        let text = format!("Line {}: {}", topic.source.line(problem.span.start), problem.message);
+        Content::Verdict { holds: false, text: crate::prose::with_code(&text) }
+    });
+    faults.chain([Content::Paragraph(plain(consequence))])
+}

@@ -1,0 +1,117 @@
+//! One source text, and the page last shown of it.
+
+use phiscope_ir::{Diagnostic, Function, Language, Module, Reading};
+
+use crate::listing::Name;
+use crate::page::*;
+use crate::player::Player;
+use crate::topic::Topic;
+use crate::{Source, check, views};
+
+const LANGUAGES: [(Language, Named); 4] = [
+    (Language::C, Named { id: "c", title: "C" }),
+    (Language::Tac, Named { id: "tac", title: "Textbook" }),
+    (Language::Bril, Named { id: "bril", title: "Bril" }),
+    (Language::Llvm, Named { id: "llvm", title: "LLVM IR" }),
+];
+
+pub struct Workspace {
+    source: Source,
+    module: Module,
+    diagnostics: Vec<Diagnostic>,
+    player: Option<Player>,
+}
+
+impl Workspace {
+    /// `language` is an id from [`Outline::languages`]. Without one it is recognised.
+    pub fn open(text: String, language: Option<&str>) -> Workspace {
+        let named = LANGUAGES.iter().find(|(_, named)| Some(named.id) == language);
+        let language = named.map_or_else(|| Language::Llvm, |&(language, _)| language);
+        let phiscope_parse::Parsed { mut module, mut diagnostics } =
+            phiscope_parse::parse(&text, language);
+        diagnostics.extend(module.functions.iter_mut().flat_map(check));
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        Workspace::new(text, module, diagnostics)
+    }
+
+    /// The functions of `module` must have been through [`check`].
+    pub fn new(text: String, module: Module, diagnostics: Vec<Diagnostic>) -> Workspace {
+        Workspace { source: Source::new(text), module, diagnostics, player: None }
+    }
+
+    pub fn outline(&self) -> Outline {
+        let range = |span| self.source.positions.range(span);
+        let entry = |f: &Function| FunctionEntry {
+            name: f.name.clone(),
+            pass: f.pass.clone(),
+            blocks: f.blocks.len() as u32,
+            range: range(f.span),
+            whole: f.reading == Reading::Whole,
+        };
+        let problem =
+            |it: &Diagnostic| Problem { range: range(it.span), message: it.message.clone() };
+        let language = LANGUAGES.iter().find(|(language, _)| *language == self.module.language);
+        Outline {
+            language: language.map_or("", |(_, named)| named.id).into(),
+            languages: LANGUAGES.map(|(_, named)| named).into(),
+            views: views::view_names(),
+            functions: self.module.functions.iter().map(entry).collect(),
+            problems: self.diagnostics.iter().map(problem).collect(),
+        }
+    }
+
+    /// An empty page if there is no such function.
+    pub fn show(&mut self, request: &Request) -> Page {
+        let topic = Topic::new(&self.source, &self.module, &self.diagnostics, request);
+        self.player = topic.map(|topic| Player::new(views::scene(&topic)));
+        self.player.as_ref().map(|player| player.page(&self.source)).unwrap_or_default()
+    }
+
+    pub fn step(&mut self, step: u32) -> Option<Frame> {
+        self.player.as_mut()?.step(&self.source, step as usize)
+    }
+
+    /// The step whose [`Frame::key`] this is.
+    pub fn find_step(&self, key: &str) -> Option<u32> {
+        self.player.as_ref()?.keys().position(|other| other == key).map(|step| step as u32)
+    }
+
+    /// An SVG file of the graph at `step`, by default the last. If the lesson has no such step, the
+    /// error is how many it has.
+    pub fn export(&mut self, request: &Request, step: Option<u32>) -> Result<String, u32> {
+        let page = self.show(request);
+        let steps = page.lesson.map_or(0, |lesson| lesson.steps);
+        let patches = match step.or(steps.checked_sub(1)) {
+            Some(step) => self.step(step).ok_or(steps)?.patches,
+            None => Vec::new(),
+        };
+        Ok(phiscope_figure::standalone(&patched(&page.graph.svg, &patches)))
+    }
+
+    pub fn mentions(&self, target: &Target) -> Option<Mentions> {
+        let listing = self.player.as_ref()?.listing();
+        let name = match target {
+            Target::Name(id) => listing.named(id.parse().ok()?)?,
+            &Target::Offset(unit) => listing.name_at(self.source.positions.byte(unit))?,
+        };
+        let definitions = listing.definitions(name);
+        // Part of the way through renaming, the graph has a variable and its versions at once.
+        let related = match (name, target) {
+            (Name::Variable(_), _) => definitions.iter().map(|&value| Name::Value(value)).collect(),
+            (Name::Value(value), Target::Offset(_)) => {
+                Vec::from_iter(listing.variable_of(value).map(Name::Variable))
+            }
+            (Name::Value(_), Target::Name(_)) => Vec::new(),
+        };
+        let ranges = |spans: Vec<phiscope_ir::Span>| {
+            let spans = spans.into_iter().filter(|span| !span.is_empty());
+            spans.map(|span| self.source.positions.range(span)).collect()
+        };
+        let defining = |&value| listing.defining_span(&self.source, value);
+        Some(Mentions {
+            names: [name].into_iter().chain(related).map(|it| listing.id(it).to_string()).collect(),
+            definitions: ranges(definitions.iter().map(defining).collect()),
+            uses: ranges(listing.use_spans(name)),
+        })
+    }
+}
