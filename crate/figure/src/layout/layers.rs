@@ -198,45 +198,6 @@ impl Layers {
             self.channels[self.items[pin.item].rank - 1].push(link);
         }
     }
-
-    /// Sends exits to the left side and back edges to the right side as soon as nothing
-    /// is in their way. An exit that is never free to do so leaves through the bottom.
-    pub fn peel(&mut self) {
-        let mut is_gone = vec![false; self.items.len()];
-        let mut is_fed = vec![false; self.items.len()];
-        let mut is_at_side = vec![false; self.nets.len()];
-        for rank in 1..=self.last_rank() {
-            let mut links = std::mem::take(&mut self.channels[rank - 1]);
-            links.retain(|link| link.from.is_none_or(|pin| !is_gone[pin.item]));
-            for pin in links.iter().filter_map(|link| link.to) {
-                is_fed[pin.item] = true;
-            }
-            let mut row = std::mem::take(&mut self.ranks[rank]);
-            row.retain(|&item| {
-                is_gone[item] = !is_fed[item] && self.lane_sink(item).is_some();
-                !is_gone[item]
-            });
-
-            let runs_up = |item: &&usize| matches!(self.lane_sink(**item), Some(Sink::Up(_)));
-            let exits = |item: &&usize| self.lane_sink(**item) == Some(Sink::Exit);
-            if rank < self.last_rank() {
-                let outermost =
-                    row.iter().take_while(exits).chain(row.iter().rev().take_while(runs_up));
-                outermost.for_each(|&item| is_gone[item] = true);
-            } else {
-                for item in &row {
-                    is_gone[*item] = runs_up(&item)
-                        || matches!(self.items[*item].kind, Kind::Lane(net) if is_at_side[net]);
-                }
-            }
-            for link in &mut links {
-                link.to = link.to.filter(|pin| !is_gone[pin.item]);
-                is_at_side[link.net] |= link.to.is_none();
-            }
-            row.retain(|&item| !is_gone[item]);
-            (self.ranks[rank], self.channels[rank - 1]) = (row, links);
-        }
-    }
 }
 
 fn flows(builder: &Builder, items: &[Item]) -> Vec<Flow> {

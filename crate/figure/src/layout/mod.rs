@@ -1,12 +1,14 @@
 //! Where everything goes. Regions are laid out from the innermost outwards, each in its own
 //! coordinates and by the same passes; docs/layout.md describes them.
 
+mod align;
 mod arcs;
 mod channel;
 mod layers;
 mod library;
 mod nesting;
 mod order;
+mod peel;
 mod place;
 mod ports;
 mod rank;
@@ -23,6 +25,7 @@ use rustc_hash::FxHashMap;
 use self::arcs::{Arcs, Escape};
 use self::layers::{Kind, Layers, Link};
 use self::nesting::Nesting;
+use self::spine::Spines;
 use crate::geometry::{Point, Rect, corners, point};
 use crate::measure::{BOLD_FONT, MAX_EDGE_LABEL, ROW_HEIGHT, row_top};
 use crate::{Arc, EdgeKind, Figure, Place, Room};
@@ -197,11 +200,12 @@ impl<'f> Builder<'f> {
 
     fn lay_out(&mut self, region: usize) {
         let mut layers = Layers::new(self, region);
-        order::arrange(&mut layers, &self.frames);
-        layers.peel();
+        let spines = Spines::new(&layers, &self.frames);
+        order::arrange(&mut layers, &self.frames, &spines);
+        peel::peel(&mut layers, &self.branches);
         size::items(self, &mut layers);
         let arcs = Arcs::new(self, &mut layers, region);
-        let alignment = spine::align(&layers, &self.frames);
+        let alignment = align::align(&layers, &self.frames, &spines);
         place::assign(&mut layers, &alignment);
         self.frames[region] = route::route(self, &layers, region, arcs);
     }

@@ -3,7 +3,7 @@
 
 use super::layers::{Item, Layers};
 use super::library;
-use super::spine::Alignment;
+use super::align::Alignment;
 
 const CARD_GAP: i32 = 30;
 const LANE_GAP: i32 = 14;
@@ -21,6 +21,7 @@ const RIGHT: usize = 1;
 #[derive(Default)]
 struct Column {
     x: i32,
+    has_solid: bool,
     /// On each side, the columns next to this one and the least distance to each.
     neighbours: [Vec<(usize, i32)>; 2],
     /// A column, how far to its right this one wants to be, and how much.
@@ -82,6 +83,7 @@ impl Columns {
                         (columns.len() - 1, 0)
                     }
                 };
+                columns[seats[item].0].has_solid |= layers.items[item].is_solid();
             }
             for pair in row.windows(2) {
                 let (a, b) = (&layers.items[pair[0]], &layers.items[pair[1]]);
@@ -238,11 +240,12 @@ impl Columns {
     fn snap(&mut self) {
         for index in 0..self.columns.len() {
             let column = &self.columns[index];
+            let reach = if column.has_solid { SNAP } else { i32::MAX };
             let room = |side: usize| {
                 column.neighbours[side]
                     .iter()
                     .map(|&next| self.slack(index, side, next))
-                    .fold(SNAP, i32::min)
+                    .fold(reach, i32::min)
             };
             let reachable = -room(LEFT)..=room(RIGHT);
             let steps = column

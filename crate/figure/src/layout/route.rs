@@ -23,7 +23,7 @@ struct Router<'a, 'f> {
 }
 
 pub fn route(builder: &mut Builder, layers: &Layers, region: usize, mut arcs: Arcs) -> Frame {
-    let sides = Sides::new(layers, builder.figure.regions.get(region), arcs.width());
+    let sides = Sides::new(builder, layers, region, arcs.width());
     let (mut tops, mut crossings) = (vec![0], Vec::new());
     for (rank, row) in layers.ranks[..layers.last_rank()].iter().enumerate() {
         let height = row.iter().map(|&item| layers.items[item].height).max().unwrap_or(0);

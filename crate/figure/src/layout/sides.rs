@@ -4,9 +4,9 @@
 //! exits | border | long edges | ranks | arcs | edges that run up | border
 //! ```
 
+use super::Builder;
 use super::layers::{Layers, Sink};
 use super::tracks::Skyline;
-use crate::Region;
 use crate::measure::CHIP_INSET;
 
 const PADDING: i32 = 26;
@@ -28,7 +28,8 @@ pub struct Sides {
 }
 
 impl Sides {
-    pub fn new(layers: &Layers, region: Option<&Region>, arcs_width: i32) -> Self {
+    pub fn new(builder: &Builder, layers: &Layers, region: usize, arcs_width: i32) -> Self {
+        let (parent, region) = (builder.nesting.parent[region], builder.figure.regions.get(region));
         let items = || layers.ranks.iter().flatten().map(|&item| &layers.items[item]);
         let ranks_left = items().map(|item| item.x - item.left).min().unwrap_or(0);
         let ranks_right = items().map(|item| item.x + item.right).max().unwrap_or(0);
@@ -41,10 +42,11 @@ impl Sides {
                 spans[link.net].get_or_insert((channel as i32, 0)).1 = last as i32 + 1;
             }
         }
-        // Shorter lanes go inside longer ones.
+        // Shorter lanes go inside longer ones, and all inside those that leave the next loop too.
         let mut nets: Vec<_> =
             spans.iter().enumerate().filter_map(|(net, span)| Some((net, (*span)?))).collect();
-        nets.sort_by_key(|(_, (first, end))| end - first);
+        let goes_on = |net: usize| !builder.nesting.holds(parent, layers.nets[net].target);
+        nets.sort_by_key(|&(net, (first, end))| (goes_on(net), end - first));
         let mut lanes = vec![None; layers.nets.len()];
         let mut fill = |is_here: fn(Sink) -> bool, first_x: i32, pitch: i32| {
             let mut skyline = Skyline::default();
