@@ -71,4 +71,3 @@ fn tie(layers: &Layers, frames: &[Frame], from: Pin, to: Pin) -> Tie {
     let weight = if upper.is_solid() && lower.is_solid() { 16 } else { 1 };
     Tie { upper: from.item, lower: to.item, offset: start - end, weight }
 }
-

@@ -37,7 +37,9 @@ pub fn peel(layers: &mut Layers, branches: &[Vec<Branch>]) {
 
         let runs_up = |item: &&usize| matches!(layers.lane_sink(**item), Some(Sink::Up(_)));
         let goes_left = |item: &&usize| match (layers.items[**item].kind, feeds[**item]) {
-            _ if rank == layers.last_rank() || layers.lane_sink(**item) != Some(Sink::Exit) => false,
+            _ if rank == layers.last_rank() || layers.lane_sink(**item) != Some(Sink::Exit) => {
+                false
+            }
             (Kind::Lane(net), Feed::Vertical) => is_at_side[net],
             (_, feed) => feed == Feed::Card || **item == row[0],
         };

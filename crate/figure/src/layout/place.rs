@@ -1,9 +1,9 @@
 //! Gives each item its x. Items that stand in one line move as one column. `layout-rs`
 //! places the columns, band by band; then each slides to where its links pull it.
 
+use super::align::Alignment;
 use super::layers::{Item, Layers};
 use super::library;
-use super::align::Alignment;
 
 const CARD_GAP: i32 = 30;
 const LANE_GAP: i32 = 14;

@@ -14,6 +14,8 @@ const SHAPES: [&str; COLORS] = [
     "m0-5 5 5-5 5-5-5",
 ];
 
+/// Tabs part the labels and each row from the frame, so that the page can leave out what is
+/// not in view.
 pub fn card(out: &mut String, key: &str, card: &Card, Rect { x, y, width, height }: Rect) {
     let kind = match card.kind {
         CardKind::Block => "",
@@ -23,7 +25,7 @@ pub fn card(out: &mut String, key: &str, card: &Card, Rect { x, y, width, height
     let (mark, name, pick) = (mark_class(card.mark), Escaped(&card.name), Picked(&card.pick));
     put!(
         out,
-        r#"<g class="card{kind}{mark}" data-key="{key}" data-block="{name}"{pick} transform="translate({x} {y})">"#
+        r#"<g class="card{kind}{mark}" data-key="{key}" data-block="{name}"{pick} data-box="{x} {y} {width} {height}" transform="translate({x} {y})">"#
     );
     let outline = Rect { x: 0, y: 0, width, height };
     rect(out, "paper", outline, RADIUS);
@@ -32,6 +34,7 @@ pub fn card(out: &mut String, key: &str, card: &Card, Rect { x, y, width, height
         out,
         r#"<path class="strip" d="M0 {STRIP_HEIGHT}v-{side}a6 6 0 0 1 6-6h{flat}a6 6 0 0 1 6 6v{side}z"/>"#
     );
+    out.push('\t');
     let (title_x, margins) = card.title_margins();
     label(out, "id", point(CARD_PADDING, 15), BOLD_FONT, &card.label, width - 2 * CARD_PADDING);
     label(out, "title", point(title_x, 15), LABEL_FONT, &card.title, width - margins);
@@ -44,8 +47,10 @@ pub fn card(out: &mut String, key: &str, card: &Card, Rect { x, y, width, height
         width - title_x - CARD_PADDING,
     );
     for (index, content) in card.rows.iter().enumerate() {
+        out.push('\t');
         row(out, content, Rect { x: 0, y: row_top(index), width, height: ROW_HEIGHT });
     }
+    out.push('\t');
     rect(out, "outline", outline, RADIUS);
     out.push_str("</g>");
 }

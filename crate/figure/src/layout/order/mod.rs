@@ -30,11 +30,12 @@ pub fn arrange(layers: &mut Layers, frames: &[Frame], spines: &Spines) {
         return;
     }
     let is_filled = |row: &Vec<usize>| !row.is_empty();
-    let mut start = layers.ranks.iter().position(is_filled).unwrap_or(0);
+    let first = layers.ranks.iter().position(is_filled).unwrap_or(0);
     let last = layers.ranks.iter().rposition(is_filled).unwrap_or(0);
     let mut sorter = Sorter::new(layers, frames, spines);
     // A rank of one item parts the ranks above it from those below.
-    for rank in start..=last {
+    let mut start = first;
+    for rank in first..=last {
         if sorter.layers.ranks[rank].len() <= 1 || rank == last {
             untangle(&mut sorter, &(start..rank + 1));
             start = rank;
@@ -83,7 +84,9 @@ fn untangle(sorter: &mut Sorter, ranks: &Range<usize>) {
         if attempt < SWEEPS {
             sorter.sweep(ranks, attempt % 2 == 0);
             sorter.sweep(ranks, attempt % 2 != 0);
-        } else if let Some(order) = library::reorder(&walked, &sorter.layers.channels[ranks.start..]) {
+        } else if let Some(order) =
+            library::reorder(&walked, &sorter.layers.channels[ranks.start..])
+        {
             sorter.adopt(ranks, &order);
         } else {
             break;

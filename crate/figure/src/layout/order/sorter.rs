@@ -5,8 +5,8 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::layout::Frame;
-use crate::layout::spine::{Claim, Spines};
 use crate::layout::layers::{Kind, Layers, Pin, Sink};
+use crate::layout::spine::{Claim, Spines};
 
 /// A crossing costs the product of its links' weights, so that those which bend anyway cross,
 /// and spines and lanes stay straight.
@@ -160,7 +160,8 @@ impl<'a> Sorter<'a> {
             let links = if is_upward { &self.below } else { &self.above };
             let row = &self.layers.ranks[rank];
             // An item with no neighbours there stays where it is.
-            let places: Vec<usize> = (0..row.len()).filter(|&i| !links[row[i]].is_empty()).collect();
+            let places: Vec<usize> =
+                (0..row.len()).filter(|&i| !links[row[i]].is_empty()).collect();
             let mut items: Vec<usize> = places.iter().map(|&index| row[index]).collect();
             items.sort_by_cached_key(|&item| {
                 links[item].iter().map(|link| self.place(link)).sum::<i64>()

@@ -135,7 +135,8 @@ impl Sorter<'_> {
             let passed = others.next().map_or(&[][..], |other| &self.below[other]);
             for link in passed.iter().filter(|link| link.item != to) {
                 let end = self.position[link.item];
-                let (left, right) = crossed.split_at_mut(end + usize::from(end < self.position[to]));
+                let (left, right) =
+                    crossed.split_at_mut(end + usize::from(end < self.position[to]));
                 left.iter_mut().for_each(|cost| *cost += weight * link.weight);
                 right.iter_mut().for_each(|cost| *cost -= weight * link.weight);
             }
