@@ -48,10 +48,11 @@ const tasks = {
   build: () => buildApp(options),
   test() {
     say("Running the Rust tests");
-    run("cargo", ["test", "--workspace"]);
+    run("cargo", ["test"]);
     testBoundary(browser());
     tasks["test-app"]();
   },
+  "test-wasm": () => testBoundary(browser()),
   "test-app": () => drive("Testing the app", "playwright", ["test", "--config", "tests/browser"]),
   draw: () => drive("Drawing every function in every view", "node", ["tests/browser/draw.mjs"]),
   screenshot: () => drive("Taking docs/screenshot.png", "node", ["tests/browser/screenshot.mjs"]),

@@ -1,4 +1,4 @@
-import type { Signal } from "@preact/signals";
+import { type Signal, useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useCallback } from "preact/hooks";
 import { onKey } from "../components/events";
@@ -9,7 +9,8 @@ import type { Editor } from "./editor";
 import { count } from "./TopBar";
 
 export interface Pane {
-  width: number;
+  /** Absent until the reader drags it. */
+  width?: number;
   collapsed: boolean;
 }
 
@@ -55,9 +56,9 @@ function KeyDrawer({ session }: { session: Session }): VNode | null {
   );
 }
 
-function Splitter({ pane }: { pane: Signal<Pane> }): VNode {
+function Splitter({ pane, width }: { pane: Signal<Pane>; width: number }): VNode {
   const widest = Math.round(innerWidth * 0.6);
-  const { width } = pane.value;
+
   const resize = (to: number): void => {
     pane.value = { ...pane.value, width: Math.round(Math.max(NARROWEST, Math.min(to, widest))) };
   };
@@ -85,7 +86,8 @@ function Splitter({ pane }: { pane: Signal<Pane> }): VNode {
 }
 
 export function SourcePane({ session, editor, pane }: Props): VNode {
-  const { width, collapsed } = pane.value;
+  const hasLongLines = useComputed(() => session.latest.value?.outline.language === "llvm").value;
+  const { width = hasLongLines ? 380 : 292, collapsed } = pane.value;
   const { name, edited } = editor.drafts.current.value;
   const mount = useCallback((host: HTMLElement | null) => host?.append(editor.view.dom), [editor]);
   return (
@@ -102,14 +104,14 @@ export function SourcePane({ session, editor, pane }: Props): VNode {
           label={collapsed ? "Show the source" : "Hide the source"}
           class="quiet"
           onClick={() => {
-            pane.value = { width, collapsed: !collapsed };
+            pane.value = { ...pane.value, collapsed: !collapsed };
           }}
         />
       </div>
       <div class="editor" ref={mount} />
       <Problems session={session} editor={editor} />
       <KeyDrawer session={session} />
-      <Splitter pane={pane} />
+      <Splitter pane={pane} width={width} />
     </section>
   );
 }

@@ -17,7 +17,7 @@ async function start(): Promise<void> {
   const [theme, drafts, pane, place] = await Promise.all([
     loadTheme(),
     Drafts.load({ name: title, text, edited: false }),
-    remembered<Pane>("source-pane.v1", { width: 300, collapsed: false }),
+    remembered<Pane>("source-pane.v1", { collapsed: false }),
     remembered("place.v1", { function: 0, view, asWritten: false, choices: {} }),
   ]);
   const session = new Session();

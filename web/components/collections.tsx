@@ -35,7 +35,7 @@ function Excerpt<T>({ items, current, class: look, children }: ExcerptProps<T>):
   useLayoutEffect(() => revealCurrent(box.current as HTMLElement), [current]);
   const start = Math.max(0, Math.min(current - size / 2, items.length - size));
   return (
-    <div>
+    <div class="excerpt">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
       <div ref={box} class={`scroller ${look}`} tabIndex={0}>
         {children(items.slice(start, start + size))}

@@ -47,8 +47,7 @@ export function Fields({ fields, session }: { fields: Field[]; session: Session 
         <label key={control} class={numeric ? "control numeric" : "control"}>
           {label}
           <input
-            type={numeric ? "number" : "text"}
-            step={numeric ? "any" : undefined}
+            {...(numeric ? { type: "number", step: "any" } : { type: "text" })}
             value={choices[control] ?? value}
             placeholder={placeholder}
             spellcheck={false}

@@ -28,6 +28,7 @@ export interface Picture extends Page, Partial<Pick<Frame, "sentence">> {
   request: Request;
   drawing: Drawing;
   step: number;
+  stepKey?: string;
 }
 
 export class Session {
@@ -53,6 +54,8 @@ export class Session {
   readonly runner = new Runner({ next: () => this.nextJob(), forget: () => this.forget() });
   /** What the worker holds. */
   private held: { sources: Source[]; picture?: Picture; target?: Target } = { sources: [] };
+  /** Where the reader left each lesson. */
+  private readonly places = new Map<string, { key?: string; step: number; phases: string }>();
   /** The controls whose values were typed, and so are about one function. */
   private readonly fields = new Set<string>();
 
@@ -176,21 +179,29 @@ export class Session {
     const page = await core.show(reading.slot, request);
     const picture = { ...page, reading, request, drawing: toDrawing(page.graph.svg), step: 0 };
     if (!page.lesson) return this.publish(picture);
-    const before = this.picture.value;
-    const carriesOn = !before || lessonName(before) === lessonName(picture);
-    this.step.value = carriesOn ? Math.min(this.step.value, page.lesson.steps - 1) : 0;
+    const place = this.places.get(lessonName(picture));
+    const found =
+      place?.key === undefined ? undefined : await core.findStep(reading.slot, place.key);
+    // An edit may have removed that very step, and left the lesson much as it was.
+    const near = place?.phases === phaseNames(picture) ? place.step : 0;
+    this.step.value = found ?? near;
     this.publish(await this.stepped(core, picture));
   }
 
   private async stepped(core: Remote<Core>, picture: Picture): Promise<Picture> {
-    const step = this.step.value;
+    // The step may have been chosen in a longer lesson, while this one was on its way.
+    const step = Math.min(this.step.value, (picture.lesson?.steps ?? 1) - 1);
+    this.step.value = step;
     const frame = await core.step(picture.reading.slot, step);
     if (!frame) throw new Error(`the lesson has no step ${step}`);
-    const { patches, ...shown } = frame;
-    return { ...picture, ...shown, step, drawing: patched(picture.drawing, patches) };
+    const { patches, key: stepKey, ...shown } = frame;
+    return { ...picture, ...shown, step, stepKey, drawing: patched(picture.drawing, patches) };
   }
 
   private publish(picture: Picture): void {
+    const { stepKey: key, step } = picture;
+    if (picture.lesson)
+      this.places.set(lessonName(picture), { key, step, phases: phaseNames(picture) });
     // A name may mean something else in the new picture, so the target is looked up again.
     this.held = { sources: this.held.sources, picture };
     batch(() => {
@@ -212,6 +223,9 @@ export function subjectName({ reading, request }: Picture): string {
 }
 
 function lessonName(picture: Picture): string {
-  const phases = picture.lesson?.phases.map((phase) => phase.label);
-  return `${subjectName(picture)} ${picture.request.view} ${phases}`;
+  return `${subjectName(picture)} ${picture.request.view}`;
+}
+
+function phaseNames({ lesson }: Picture): string {
+  return `${lesson?.phases.map((phase) => phase.label)}`;
 }

@@ -27,6 +27,7 @@ const core = {
   },
   show: (slot: Slot, request: Request): Page => at(slot).show(request),
   step: (slot: Slot, step: number): Frame | undefined => at(slot).step(step),
+  findStep: (slot: Slot, key: string): number | undefined => at(slot).findStep(key),
   mentions: (slot: Slot, target: Target): Mentions | undefined => at(slot).mentions(target),
 };
 

@@ -6,7 +6,7 @@ use crate::listing::Name;
 use crate::page::*;
 use crate::player::Player;
 use crate::topic::Topic;
-use crate::{Source, check, views};
+use crate::{Source, Subject, check, views};
 
 const LANGUAGES: [(Language, Named); 4] = [
     (Language::C, Named { id: "c", title: "C" }),
@@ -58,6 +58,11 @@ impl Workspace {
             functions: self.module.functions.iter().map(entry).collect(),
             problems: self.diagnostics.iter().map(problem).collect(),
         }
+    }
+
+    /// Every function, ready for a report.
+    pub fn into_subjects(self) -> impl Iterator<Item = Subject> {
+        self.module.functions.into_iter().map(|function| Subject::new(function, true))
     }
 
     /// An empty page if there is no such function.
