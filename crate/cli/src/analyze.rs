@@ -1,8 +1,9 @@
 //! `phiscope analyze`
 
 use clap::Args;
-use phiscope_ir::Function;
-use phiscope_view::{Subject, report};
+use phiscope_ir::{Diagnostic, Function, Language, Module};
+use phiscope_parse::{LlvmFunctions, Parsed};
+use phiscope_view::{Subject, check, report};
 use rayon::prelude::*;
 
 use crate::input::Input;
@@ -37,19 +38,50 @@ impl Arguments {
 /// A faulty source is still analysed as far as it could be read, and then ends with status 1.
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let source = arguments.input.read()?;
-    let parsed = source.parse();
-    let soundness = diagnostics::show(&source, &parsed.diagnostics);
-    let mut functions = parsed.module.functions;
-    if let Some(name) = &arguments.function {
-        source.choose(&mut functions, name)?;
-    }
-    let reports: Vec<String> = functions.into_par_iter().map(|f| arguments.report(f)).collect();
-    print(|output| {
-        if arguments.json {
-            writeln!(output, "{{\"functions\": [\n{}\n]}}", reports.join(",\n"))
-        } else {
-            write!(output, "{}", reports.join("\n"))
+    let report = |function| arguments.report(function);
+    let (reports, soundness) = if source.language == Language::Llvm && arguments.function.is_none()
+    {
+        let (reports, faults) = stream(&source.text, report);
+        (reports, diagnostics::show(&source, &faults))
+    } else {
+        let Parsed { module: Module { mut functions, .. }, diagnostics: faults } = source.parse();
+        let soundness = diagnostics::show(&source, &faults);
+        if let Some(name) = &arguments.function {
+            source.choose(&mut functions, name)?;
         }
+        (functions.into_par_iter().map(report).collect(), soundness)
+    };
+    let [open, between, close] = match arguments.json {
+        true => ["{\"functions\": [\n", ",\n", "\n]}\n"],
+        false if reports.is_empty() => ["No function is defined.\n", "", ""],
+        false => ["", "\n", ""],
+    };
+    print(|output| {
+        output.write_all(open.as_bytes())?;
+        for (index, report) in reports.iter().enumerate() {
+            write!(output, "{}{report}", if index == 0 { "" } else { between })?;
+        }
+        output.write_all(close.as_bytes())
     })?;
     soundness
+}
+
+/// The threads take turns to read a function, and each reports on the one that it has read. So
+/// reading overlaps with analysis, and only a few functions are in memory at a time.
+fn stream(
+    text: &str,
+    report: impl Fn(Function) -> String + Sync,
+) -> (Vec<String>, Vec<Diagnostic>) {
+    let mut functions = LlvmFunctions::new(text);
+    let results = functions.by_ref().par_bridge().map(|mut function| {
+        let (span, faults) = (function.span, check(&mut function));
+        (span, faults, report(function))
+    });
+    let mut results: Vec<_> = results.collect();
+    results.sort_unstable_by_key(|&(span, ..)| span);
+
+    let mut faults = functions.diagnostics();
+    faults.extend(results.iter_mut().flat_map(|(_, faults, _)| std::mem::take(faults)));
+    faults.sort_by_key(|fault| fault.span.start);
+    (results.into_iter().map(|(.., report)| report).collect(), faults)
 }

@@ -1,5 +1,6 @@
 //! From the file that the user names to a checked module.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -48,11 +49,10 @@ impl Input {
         if bytes.starts_with(b"BC\xC0\xDE") || bytes.starts_with(b"\xDE\xC0\x17\x0B") {
             return Err(refuse("it is LLVM bitcode, which `llvm-dis` turns into text"));
         }
-        let (text, _, is_lossy) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, is_lossy) = decode(bytes);
         if text.contains('\0') {
             return Err(refuse("it has NUL bytes, so it is not text in UTF-8"));
         }
-        let text = text.into_owned();
         Ok(Source { language: self.language(), name, text, is_lossy })
     }
 
@@ -88,6 +88,16 @@ impl Input {
             Some(LanguageName::Bril) => Language::Bril,
             Some(LanguageName::Tac) => Language::Tac,
         }
+    }
+}
+
+/// The text, and whether it had faulty bytes. Plain UTF-8 is not copied, as it may be large.
+fn decode(bytes: Vec<u8>) -> (String, bool) {
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (Cow::Borrowed(text), ..) if text.len() == bytes.len() => {
+            (String::from_utf8(bytes).expect("it has been checked"), false)
+        }
+        (text, _, is_lossy) => (text.into_owned(), is_lossy),
     }
 }
 

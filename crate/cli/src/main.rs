@@ -30,7 +30,15 @@ pub enum Failure {
     Refused(String),
 }
 
+/// As much as the main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
+
 fn main() -> ExitCode {
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).use_current_thread();
+    if let Err(error) = threads.build_global() {
+        diagnostics::show_message(&format!("cannot start threads: {error}"));
+        return ExitCode::FAILURE;
+    }
     let outcome = match Command::parse() {
         Command::Analyze(arguments) => analyze::run(&arguments),
         Command::Ssa(arguments) => ssa::run(&arguments),

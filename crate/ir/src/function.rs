@@ -141,6 +141,14 @@ pub struct Function {
 }
 
 impl Function {
+    /// Makes room for about so many values, and for their operands and names.
+    pub fn reserve(&mut self, values: usize) {
+        self.values.reserve(values);
+        self.operands.reserve(2 * values);
+        self.mentions.reserve(2 * values);
+        self.texts.reserve(6 * values);
+    }
+
     pub fn add_text(&mut self, text: &str) -> Text {
         let start = self.texts.len();
         self.texts.push_str(text);

@@ -16,6 +16,7 @@ pub enum Op {
     /// The address of the function or global that the value's name gives.
     Global,
     /// Any other constant, such as an aggregate or a very wide integer. Its name is its text.
+    /// An address within a global has two operands: the global, and the offset in bytes.
     Constant,
 
     /// Reads a variable. Renaming turns it into a `Copy` of the version that reaches it.

@@ -4,6 +4,8 @@ mod llvm;
 
 use phiscope_ir::{Diagnostic, Language, Module, Span};
 
+pub use llvm::Functions as LlvmFunctions;
+
 #[derive(Clone, Debug, Default)]
 pub struct Parsed {
     pub module: Module,

@@ -265,6 +265,10 @@ impl<'m> Machine<'m> {
     fn read(&mut self, frame: &Frame<'m>, value: Value) -> Result<Datum, Reason> {
         let function = frame.function;
         Ok(match function[value].op {
+            Op::Constant if let [global, offset] = *function.operands(value) => {
+                let offset = function.int(offset).ok_or(Reason::Unsupported)? as u64;
+                Datum::Int(self.global(function.name_of(global))?.wrapping_add(offset).into())
+            }
             Op::Int(_) | Op::Constant => {
                 Datum::Int(function.int(value).ok_or(Reason::Unsupported)?)
             }

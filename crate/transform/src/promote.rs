@@ -53,7 +53,7 @@ impl Uses {
         let mut uses = Uses::default();
         // The slot that a value is, or that it is a cast of.
         let mut slot_of = SecondaryMap::<Value, PackedOption<Value>>::new();
-        for &value in &f[Block::ENTRY].instructions {
+        for &value in f[Block::ENTRY].instructions.iter().rev() {
             if let Op::Slot { holds, .. } = f[value].op {
                 slot_of[value] = value.into();
                 uses.slots[value].ty = holds;
@@ -63,9 +63,14 @@ impl Uses {
         if uses.users.is_empty() {
             return uses;
         }
-        for cast in f.instructions().filter(|&value| keeps_address(f, value)) {
-            let source = origin(f.operands(cast)[0]);
-            slot_of[cast] = slot_of[source].expand().filter(|&slot| slot == source).into();
+        uses.users.reverse();
+        for cast in f.instructions() {
+            let Some(source) = f.operands(cast).first().map(|&first| origin(first)) else {
+                continue;
+            };
+            if slot_of[source] == source.into() && keeps_address(f, cast) {
+                slot_of[cast] = source.into();
+            }
         }
         for user in f.instructions() {
             for (index, &operand) in f.operands(user).iter().enumerate() {

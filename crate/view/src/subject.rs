@@ -2,7 +2,7 @@
 
 use phiscope_analysis::verify::{Violation, violations};
 use phiscope_analysis::{Dominators, Loops};
-use phiscope_ir::{Diagnostic, Function, Op, Reading};
+use phiscope_ir::{Block, Diagnostic, Function, Op, Reading};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
 
 /// A function in pruned SSA form.
@@ -31,6 +31,8 @@ pub fn check(f: &mut Function) -> Vec<Diagnostic> {
     if f.reading == Reading::EdgesMissing {
         return Vec::new();
     }
+    // Missing code enters such a fragment at several places, by paths that may pass the definition.
+    let has_gaps = f[Block::ENTRY].instructions.is_empty() && f[Block::ENTRY].succs.len() > 1;
     let mut diagnostics = Vec::new();
     for violation in violations(f, &Dominators::new(f)) {
         let Violation::NotDominated { user, index } = violation else { continue };
@@ -38,10 +40,12 @@ pub fn check(f: &mut Function) -> Vec<Diagnostic> {
         let name = f.name_of(operand);
         let message =
             format!("expected a value that is defined on every path to here, but `{name}` is not");
-        diagnostics.push(Diagnostic { span, message });
+        if !has_gaps {
+            diagnostics.push(Diagnostic { span, message });
+            f.reading = Reading::InstructionsMissing;
+        }
         let undefined = f.add_value(Op::Undef, f[operand].ty, span);
         f.operands_mut(user)[index] = undefined;
-        f.reading = Reading::InstructionsMissing;
     }
     diagnostics
 }

@@ -5,8 +5,9 @@ use phiscope_ir::Flags;
 use rustc_hash::FxHashMap;
 
 use super::keywords::{begins_constant, begins_item};
-use super::lexer::{Kind, Lexer, Result};
-use super::types::begins_type;
+use super::lexer::{Kind, Lexer};
+use super::syntax::Result;
+use super::type_syntax::begins_type;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -10,10 +10,15 @@ use super::Faults;
 use super::attributes::Attributes;
 use super::header::Header;
 use super::keywords::Opcode;
-use super::lexer::{Kind, Lexer, Result, Token};
-use super::names::{Local, Name, Names};
+use super::lexer::{Kind, Lexer, Token};
+use super::names::{Local, Names};
 use super::outline::Scope;
+use super::syntax::{Result, fault};
 use super::types::{TypeId, Types};
+
+/// In bytes. Most lines are a little longer.
+const USUAL_LINE: usize = 36;
+const MOST_RESERVED: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
@@ -62,6 +67,8 @@ pub struct Pending<'a> {
     /// Each phi's `user`, and the label of each of its operands.
     pub incoming: Vec<(usize, Token<'a>)>,
     pub uses: Vec<EarlyUse>,
+    /// Each block of a fragment, and a label that its `; preds =` comment lists.
+    pub listed: Vec<(u32, Token<'a>)>,
 }
 
 /// A mention of a value whose type is not known yet.
@@ -97,7 +104,7 @@ pub struct Reader<'a, 'm> {
     /// Whether the last block has more than phis.
     pub is_past_phis: bool,
     pub first_number: Option<u32>,
-    next_number: u32,
+    pub next_number: u32,
     /// The caller's lexer, which goes on where the body ends.
     caller: &'m mut Lexer<'a>,
 }
@@ -138,6 +145,7 @@ impl<'a, 'm> Reader<'a, 'm> {
     }
 
     pub fn function(mut self, header: &Header<'a>) -> Function {
+        self.reserve(self.scope.lengths.get(&header.span.start).copied().unwrap_or(0));
         let listed = self.scope.functions.get(header.name).copied().unwrap_or_default();
         self.function.must_progress =
             (header.attributes | listed).contains(Attributes::MUST_PROGRESS);
@@ -152,6 +160,18 @@ impl<'a, 'm> Reader<'a, 'm> {
         self.fragment(header.span.start)
     }
 
+    /// Makes room for a function of so many bytes. Growing step by step costs a tenth of the time.
+    fn reserve(&mut self, length: usize) {
+        let lines = (length / USUAL_LINE).min(MOST_RESERVED);
+        self.function.reserve(lines);
+        self.value_types.reserve(lines);
+        self.instructions.reserve(lines);
+        self.names.reserve(lines * 3 / 4);
+        self.blocks.reserve(lines / 8);
+        self.pending.jumps.reserve(lines / 6);
+        self.ints.reserve(lines / 16);
+    }
+
     /// Reads the body of a function whose header is faulty.
     pub fn headless(mut self, start: u32) -> Function {
         self.miss(Reading::InstructionsMissing);
@@ -161,10 +181,15 @@ impl<'a, 'm> Reader<'a, 'm> {
     /// Reads statements up to a closing brace, a top-level item or the end of the text.
     pub fn fragment(mut self, start: u32) -> Function {
         while !self.lexer.at(b'}') && !self.at_end() {
-            match self.lexer.token.kind {
-                Kind::Label => self.label(),
-                _ if self.lexer.token.is("uselistorder") => self.lexer.skip_line(),
-                _ => self.statement(),
+            let may_be_label = self.lexer.token.kind == Kind::Label || !self.is_open;
+            if may_be_label && let Some(label) = self.lexer.label() {
+                self.label(label);
+            } else if self.lexer.token.is("uselistorder") {
+                self.lexer.skip_line();
+            } else if self.at_other_output() {
+                break;
+            } else {
+                self.statement();
             }
         }
         if !self.lexer.at(b'}') && self.extent == Extent::Whole {
@@ -192,8 +217,13 @@ impl<'a, 'm> Reader<'a, 'm> {
         }
     }
 
-    fn label(&mut self) {
-        let label = self.lexer.take();
+    /// In a dump no brace closes a loop, and the compiler's next message may follow it.
+    fn at_other_output(&self) -> bool {
+        let may_end = !self.is_open && self.extent == Extent::Fragment && self.scope.is_dump;
+        may_end && !self.lexer.token.begins_statement()
+    }
+
+    fn label(&mut self, label: Token<'a>) {
         // A loop's dump prints an exit block once for each edge to it.
         if self.extent == Extent::Fragment
             && let Some(Local::Block(earlier)) = self.names.get((&label).into())
@@ -206,6 +236,9 @@ impl<'a, 'm> Reader<'a, 'm> {
         }
         self.close_block();
         self.open_block(Some(&label), label.span.start);
+        if self.extent == Extent::Fragment && self.blocks.len() > 1 {
+            self.note_listed_predecessors(label.span.end as usize);
+        }
     }
 
     fn open_block(&mut self, label: Option<&Token<'a>>, start: u32) {
@@ -276,7 +309,7 @@ impl<'a, 'm> Reader<'a, 'm> {
         };
         let flags = self.attachments()?;
         if name.is_some() && instruction.ty == TypeId::VOID {
-            return super::fault(first.span, "expected no name, as this instruction has no result");
+            return fault(first.span, "expected no name, as this instruction has no result");
         }
         let value = self.define(name, instruction.with(flags), self.lexer.since(first.span.start));
         self.function.set_operands(value, self.operands.iter().copied());
@@ -302,7 +335,9 @@ impl<'a, 'm> Reader<'a, 'm> {
         }
         let next = &self.lexer.token;
         let ends = matches!(next.kind, Kind::End | Kind::Mark(b'}'));
-        if next.starts_line || ends || next.begins_statement() {
+        // In `label %int add<int>(int).exit` a name goes on, and no statement begins.
+        let is_in_name = || self.lexer.source[next.span.end as usize..].starts_with(['<', ':']);
+        if next.starts_line || ends || (next.begins_statement() && !is_in_name()) {
             return Ok(flags);
         }
         self.lexer.expected("`,` or the end of the instruction")
@@ -325,74 +360,6 @@ impl<'a, 'm> Reader<'a, 'm> {
     pub fn set_type(&mut self, value: Value, ty: TypeId) {
         self.value_types[value] = ty;
         self.function[value].ty = self.types.lower(ty);
-    }
-
-    /// Makes the value, or completes the one that an earlier mention of its name has made.
-    pub fn define(&mut self, name: Option<&Token<'a>>, what: Instruction, span: Span) -> Value {
-        let Instruction { op, ty, flags } = what;
-        let key = (ty != TypeId::VOID).then(|| self.claim(name));
-        let value = match key.and_then(|key| self.names.get(key)) {
-            None => {
-                let value = self.add_value(op, ty, span);
-                if let Some(key) = key {
-                    self.function[value].name = self.spell(key, name);
-                    self.names.insert(key, Local::Value(value));
-                }
-                value
-            }
-            Some(Local::Value(value)) if self.function[value].op == Op::Input => {
-                self.set_type(value, ty);
-                (self.function[value].op, self.function[value].span) = (op, span);
-                value
-            }
-            Some(earlier) => {
-                self.report_duplicate(
-                    name.map_or(span, |name| name.span),
-                    Reading::InstructionsMissing,
-                );
-                // A use could mean either definition, so neither says what it holds.
-                if let Local::Value(earlier) = earlier {
-                    self.discard(earlier);
-                }
-                let value = self.add_value(op, ty, span);
-                self.discard(value);
-                value
-            }
-        };
-        self.function[value].flags = flags;
-        value
-    }
-
-    /// The name of a new block or value, which is the next number if the source gives none.
-    fn claim(&mut self, token: Option<&Token<'a>>) -> Name<'a> {
-        let name = token.map_or(Name::Number(self.next_number), Name::from);
-        if let Name::Number(number) = name {
-            self.first_number.get_or_insert(number);
-            self.next_number = self.next_number.max(number.saturating_add(1));
-        }
-        name
-    }
-
-    pub fn spell(&mut self, name: Name, token: Option<&Token>) -> Text {
-        match (token, name) {
-            (Some(&Token { text, .. }), _) | (None, Name::Text(text)) => {
-                self.function.add_text(text)
-            }
-            (None, Name::Number(number)) => self.function.add_text(&number.to_string()),
-        }
-    }
-
-    fn is_defined(&self, name: Name) -> bool {
-        match self.names.get(name) {
-            Some(Local::Value(value)) => self.function[value].op != Op::Input,
-            local => local.is_some(),
-        }
-    }
-
-    fn report_duplicate(&mut self, span: Span, reading: Reading) {
-        let name = self.lexer.quote(span).replace(":`", "`");
-        self.faults.add(span, format!("expected a new name, but {name} is already defined"));
-        self.miss(reading);
     }
 
     pub fn miss(&mut self, reading: Reading) {

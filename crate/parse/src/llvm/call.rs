@@ -6,8 +6,9 @@ use super::attributes::Attributes;
 use super::body::{Instruction, Reader};
 use super::demangled::Naming;
 use super::intrinsics;
-use super::lexer::{Kind, Result};
+use super::lexer::Kind;
 use super::operand::Family;
+use super::syntax::Result;
 use super::types::{Shape, TypeId};
 
 /// What stands before a call's arguments.

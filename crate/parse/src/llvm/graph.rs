@@ -3,8 +3,9 @@
 use phiscope_ir::{Block, BlockData, EdgeKind, Function, Op, Reading, Span, Value};
 
 use super::body::{DraftBlock, EarlyUse, Extent, Reader};
-use super::lexer::{Result, Token, fault};
+use super::lexer::{Kind, Lexer, Token, line_end};
 use super::names::{Local, Name};
+use super::syntax::{Result, fault};
 use super::types::TypeId;
 
 /// The name of the stub that stands for all that runs before a fragment.
@@ -134,6 +135,19 @@ impl<'a> Reader<'a, '_> {
         Graph { edges, mentions, targets: first_stub..self.blocks.len() as u32, entry: 0 }
     }
 
+    /// Without a phi, only the comment after a label tells that missing code jumps to it.
+    pub fn note_listed_predecessors(&mut self, label_end: usize) {
+        let source = self.lexer.source;
+        let comment = source[label_end..].trim_start_matches([' ', '\t']);
+        let Some(list) = comment.strip_prefix("; preds = ") else { return };
+        let start = source.len() - list.len();
+        let mut lexer = Lexer::new(&source[..line_end(source, start)], start);
+        while lexer.token.kind == Kind::Local {
+            self.pending.listed.push((self.blocks.len() as u32 - 1, lexer.take()));
+            lexer.eat(b',');
+        }
+    }
+
     /// Adds the edges by which missing code enters a fragment, and a stub entry if one is needed.
     fn find_entry(&mut self, graph: &mut Graph) {
         let mut entering = Vec::new();
@@ -148,6 +162,13 @@ impl<'a> Reader<'a, '_> {
                 }
             }
             self.pending.incoming = incoming;
+            for (to, label) in std::mem::take(&mut self.pending.listed) {
+                let first = self.instructions[self.blocks[to as usize].instructions.start];
+                if !matches!(self.function[first].op, Op::Phi(_)) {
+                    let from = self.block(&label).unwrap_or_else(|| self.add_stub((&label).into()));
+                    entering.extend((from >= graph.targets.start).then_some((from, to)));
+                }
+            }
         }
         if entering.is_empty() && graph.edges.iter().all(|&(_, to, _)| to != 0) {
             return;

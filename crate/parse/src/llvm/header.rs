@@ -4,7 +4,8 @@ use phiscope_ir::Span;
 
 use super::attributes::{Attributes, Groups};
 use super::demangled::Naming;
-use super::lexer::{Kind, Lexer, Result, Token};
+use super::lexer::{Kind, Lexer, Token};
+use super::syntax::Result;
 use super::types::{TypeId, Types};
 
 pub struct Parameter<'a> {

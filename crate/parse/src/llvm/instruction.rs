@@ -4,8 +4,9 @@ use phiscope_ir::{CastOp, Flags, FloatOp, FloatPredicate, Op, Predicate};
 
 use super::body::{Instruction, Reader};
 use super::keywords::{self, Opcode};
-use super::lexer::{Kind, Result, fault};
+use super::lexer::Kind;
 use super::operand::Family;
+use super::syntax::{Result, fault};
 use super::types::{Shape, TypeId};
 
 /// In the order of their bits in [`FloatPredicate`].

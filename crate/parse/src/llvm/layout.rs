@@ -13,6 +13,7 @@ pub struct Layout {
     pointers: Vec<(u32, PointerLayout)>,
     /// The letter `i`, `f` or `v`, a width and its alignment.
     aligns: Vec<(u8, u64, u64)>,
+    pub is_big_endian: bool,
     pub aggregate_align: u64,
     pub program_space: u32,
     pub alloca_space: u32,
@@ -21,6 +22,10 @@ pub struct Layout {
 
 /// What LLVM assumes of everything that the string leaves out.
 const DEFAULTS: &str = "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32";
+
+/// Compiler Explorer and dumps leave the layout out, and their IR is nearly always for x86-64 or
+/// AArch64, which agree on this.
+pub const USUAL: &str = "i64:64-i128:128-f80:128";
 
 /// Real layouts have about twenty parts, and each look-up goes through them all.
 const MOST_PARTS: usize = 1000;
@@ -31,6 +36,7 @@ impl Layout {
         let mut layout = Layout {
             pointers: Vec::new(),
             aligns: Vec::new(),
+            is_big_endian: false,
             aggregate_align: 1,
             program_space: 0,
             alloca_space: 0,
@@ -61,6 +67,7 @@ impl Layout {
             letter @ (b'i' | b'f' | b'v') => {
                 self.aligns.push((letter, head()?.into(), bytes(field()?)));
             }
+            b'E' => self.is_big_endian = true,
             b'a' => self.aggregate_align = bytes(field()?),
             b'P' => self.program_space = head()?,
             b'A' => self.alloca_space = head()?,

@@ -1,14 +1,9 @@
 //! Tokens, one at a time. The lexer is cheap to copy, which is how the reader backs up.
 
-use phiscope_ir::{Diagnostic, Span};
+use phiscope_ir::Span;
 
-use super::keywords::{Opcode, begins_item};
-
-pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
-
-pub fn fault<T>(span: Span, message: impl Into<String>) -> Result<T> {
-    Err(Box::new(Diagnostic { span, message: message.into() }))
-}
+use super::demangled::inlined_label;
+use super::keywords::Opcode;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -85,6 +80,23 @@ const IN_NAME: [bool; 256] = {
     table
 };
 
+#[inline(always)]
+fn name_end(bytes: &[u8], mut at: usize) -> usize {
+    while bytes.get(at).is_some_and(|&byte| IN_NAME[byte as usize]) {
+        at += 1;
+    }
+    at
+}
+
+/// The length of the `/* comment */` or unusual space that `text` starts with, or 0.
+#[cold]
+fn rare_blank(text: &str) -> usize {
+    match text.strip_prefix("/*") {
+        Some(comment) => comment.find("*/").map_or(text.len(), |end| end + 4),
+        None => text.chars().next().filter(|&c| is_blank(c)).map_or(0, char::len_utf8),
+    }
+}
+
 /// Where the line that holds `from` ends, before its line break.
 pub fn line_end(source: &str, from: usize) -> usize {
     let rest = &source.as_bytes()[from..];
@@ -118,9 +130,51 @@ impl<'a> Lexer<'a> {
         token
     }
 
+    /// Nearly every token is a word, a local name or a mark. This path is kept short for them, as
+    /// it is a third of the time that reading takes.
     pub fn advance(&mut self) {
+        let bytes = self.source.as_bytes();
+        let (mut start, mut starts_line) = (self.at, false);
         self.last_end = self.token.span.end;
-        let starts_line = self.skip_blanks();
+        let (kind, text, end) = loop {
+            match bytes.get(start) {
+                Some(b' ') => start += 1,
+                Some(&first) if IN_NAME[first as usize] => {
+                    let end = name_end(bytes, start + 1);
+                    let kind = match bytes.get(end) {
+                        Some(b':' | b'+') => return self.scan(start, starts_line),
+                        _ if first.is_ascii_digit() || first == b'-' => Kind::Number,
+                        _ => Kind::Word,
+                    };
+                    break (kind, &self.source[start..end], end);
+                }
+                Some(b'%') => {
+                    let end = name_end(bytes, start + 1);
+                    let kind = match bytes[end..] {
+                        _ if end == start + 1 || self.demangled => None,
+                        [b',' | b')', ..] | [b' ', b']' | b't', ..] => Some(Kind::Local),
+                        [b' ', b'=', ..] => Some(Kind::Definition),
+                        _ => None,
+                    };
+                    let Some(kind) = kind else { return self.scan(start, starts_line) };
+                    break (kind, &self.source[start + 1..end], end);
+                }
+                Some(&mark @ (b',' | b'(' | b')' | b'[' | b']' | b'<' | b'>' | b'*')) => {
+                    break (Kind::Mark(mark), "", start + 1);
+                }
+                Some(b'\n') => (start, starts_line) = (start + 1, true),
+                _ => return self.scan(start, starts_line),
+            }
+        };
+        self.token = Token { kind, text, span: (start..end).into(), quoted: false, starts_line };
+        self.at = if kind == Kind::Definition { end + " =".len() } else { end };
+    }
+
+    /// Reads any token.
+    #[inline(never)]
+    fn scan(&mut self, from: usize, starts_line: bool) {
+        self.at = from;
+        let starts_line = self.skip_blanks() || starts_line;
         let start = self.at;
         let mut quoted = false;
         let (kind, text) = match self.source.as_bytes().get(start) {
@@ -130,8 +184,10 @@ impl<'a> Lexer<'a> {
                 self.at += 1;
                 let string = self.string();
                 quoted = string.is_some();
-                let kind = if sigil == b'%' { Kind::Local } else { Kind::Global };
-                (kind, string.unwrap_or_else(|| self.name()))
+                match sigil {
+                    b'%' => (Kind::Local, string.unwrap_or_else(|| self.local_name())),
+                    _ => (Kind::Global, string.unwrap_or_else(|| self.name())),
+                }
             }
             Some(&sigil @ (b'!' | b'#')) => {
                 self.at += 1;
@@ -160,36 +216,41 @@ impl<'a> Lexer<'a> {
     }
 
     /// Skips spaces and comments, and says whether a line ended among them.
-    #[inline]
+    #[inline(always)]
     fn skip_blanks(&mut self) -> bool {
-        let mut starts_line = false;
+        let (mut at, mut starts_line) = (self.at, false);
         loop {
-            match self.source.as_bytes().get(self.at) {
-                Some(b' ' | b'\t') => self.at += 1,
-                Some(b'\n' | b'\r') => (starts_line, self.at) = (true, self.at + 1),
-                Some(b';') => self.at = line_end(self.source, self.at),
-                Some(b'/' | ..b' ' | 0x80..) if self.skip_rare_blank() => {}
-                _ => return starts_line,
+            match self.source.as_bytes().get(at) {
+                Some(b' ' | b'\t') => at += 1,
+                Some(b'\n' | b'\r') => (starts_line, at) = (true, at + 1),
+                Some(b';') => at = line_end(self.source, at),
+                Some(b'/' | ..b' ' | 0x80..)
+                    if let length @ 1.. = rare_blank(&self.source[at..]) =>
+                {
+                    at += length
+                }
+                _ => break,
             }
         }
-    }
-
-    #[cold]
-    fn skip_rare_blank(&mut self) -> bool {
-        let rest = &self.source[self.at..];
-        let length = match rest.strip_prefix("/*") {
-            Some(comment) => comment.find("*/").map_or(rest.len(), |end| end + 4),
-            None => rest.chars().next().filter(|&c| is_blank(c)).map_or(0, char::len_utf8),
-        };
-        self.at += length;
-        length > 0
+        self.at = at;
+        starts_line
     }
 
     #[inline]
     fn name(&mut self) -> &'a str {
-        let (start, rest) = (self.at, &self.source.as_bytes()[self.at..]);
-        self.at += rest.iter().position(|&byte| !IN_NAME[byte as usize]).unwrap_or(rest.len());
+        let start = self.at;
+        self.at = name_end(self.source.as_bytes(), start);
         &self.source[start..self.at]
+    }
+
+    fn local_name(&mut self) -> &'a str {
+        if self.demangled
+            && let Some(name) = inlined_label(&self.source[self.at..])
+        {
+            self.at += name.len();
+            return name;
+        }
+        self.name()
     }
 
     #[inline]
@@ -208,7 +269,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The inside of a string that closes on its own line.
-    #[inline]
+    #[inline(always)]
     fn string(&mut self) -> Option<&'a str> {
         let inside = self.source.as_bytes()[self.at..].strip_prefix(b"\"")?;
         let length = memchr::memchr3(b'"', b'\n', b'\r', inside).filter(|&i| inside[i] == b'"')?;
@@ -224,9 +285,9 @@ impl<'a> Lexer<'a> {
 
     /// The end of the `=` that follows the current token, if one does.
     #[inline]
-    fn equals_sign(&self) -> Option<usize> {
-        let mut ahead = Lexer { at: self.at, ..*self };
-        if matches!(self.source.as_bytes().get(self.at), Some(b',' | b'\n')) {
+    pub fn equals_sign(&self) -> Option<usize> {
+        let mut ahead = *self;
+        if matches!(self.source.as_bytes().get(self.at), Some(b',' | b'\n' | b'\r')) {
             return None;
         }
         ahead.skip_blanks();
@@ -237,145 +298,6 @@ impl<'a> Lexer<'a> {
         let mut ahead = *self;
         ahead.advance();
         ahead.token
-    }
-
-    pub fn at(&self, mark: u8) -> bool {
-        self.token.kind == Kind::Mark(mark)
-    }
-
-    pub fn eat(&mut self, mark: u8) -> bool {
-        self.eat_kind(Kind::Mark(mark))
-    }
-
-    pub fn eat_kind(&mut self, kind: Kind) -> bool {
-        let found = self.token.kind == kind;
-        if found {
-            self.advance();
-        }
-        found
-    }
-
-    pub fn eat_word(&mut self, word: &str) -> bool {
-        self.token.is(word) && self.eat_kind(Kind::Word)
-    }
-
-    #[inline]
-    pub fn expect(&mut self, mark: u8) -> Result<()> {
-        if self.eat(mark) { Ok(()) } else { self.expected_text(mark as char) }
-    }
-
-    pub fn expect_word(&mut self, word: &str) -> Result<()> {
-        if self.eat_word(word) { Ok(()) } else { self.expected_text(word) }
-    }
-
-    pub fn expect_kind(&mut self, kind: Kind, what: &str) -> Result<Token<'a>> {
-        if self.token.kind == kind { Ok(self.take()) } else { self.expected(what) }
-    }
-
-    pub fn number<N: std::str::FromStr>(&mut self) -> Result<N> {
-        match self.token.text.parse() {
-            Ok(number) if self.eat_kind(Kind::Number) => Ok(number),
-            _ => self.expected("a number"),
-        }
-    }
-
-    /// After an element of a list: whether another follows, or the list has closed with `close`.
-    pub fn list_goes_on(&mut self, close: u8) -> Result<bool> {
-        let goes_on = self.eat(b',');
-        if goes_on || self.eat(close) {
-            return Ok(goes_on);
-        }
-        self.expected(&format!("`,` or `{}`", close as char))
-    }
-
-    #[cold]
-    fn expected_text<T>(&self, text: impl std::fmt::Display) -> Result<T> {
-        self.expected(&format!("`{text}`"))
-    }
-
-    #[cold]
-    pub fn expected<T>(&self, what: &str) -> Result<T> {
-        let Token { kind, starts_line, .. } = self.token;
-        let next_line = starts_line && (self.token.begins_statement() || self.at(b'}'));
-        if kind == Kind::End || next_line || self.at_item() {
-            let here = Span { start: self.last_end, end: self.last_end };
-            return fault(here, format!("expected {what}, but the line ends"));
-        }
-        self.found_instead(what)
-    }
-
-    #[cold]
-    pub fn found_instead<T>(&self, what: &str) -> Result<T> {
-        fault(self.token.span, format!("expected {what}, found {}", self.quote(self.token.span)))
-    }
-
-    /// A piece of the source, cut short and made printable for a message.
-    pub fn quote(&self, span: Span) -> String {
-        const MOST: usize = 60;
-        let mut text = self.source[span.range()].chars();
-        let shown = text.by_ref().take(MOST).map(|c| if c.is_control() { '\u{fffd}' } else { c });
-        let shown: String = shown.collect();
-        format!("`{shown}{}`", if text.next().is_some() { "…" } else { "" })
-    }
-
-    /// From `start` to the end of the last token that was taken.
-    pub fn since(&self, start: u32) -> Span {
-        Span { start, end: self.last_end.max(start) }
-    }
-
-    /// Whether a line begins here that belongs outside every function.
-    pub fn at_item(&self) -> bool {
-        let Token { kind, text, span, starts_line, .. } = self.token;
-        let defines = || {
-            let start = span.start as usize;
-            self.source[start..line_end(self.source, start)].contains(" = ")
-        };
-        starts_line
-            && match kind {
-                Kind::Word if text == "target" => self.peek().kind == Kind::Word,
-                Kind::Word => begins_item(text) || text.starts_with('$'),
-                Kind::Label => text.starts_with('$') && defines(),
-                Kind::Global => self.equals_sign().is_some() || defines(),
-                Kind::Metadata => self.equals_sign().is_some(),
-                Kind::Definition => self.peek().is("type"),
-                kind => kind == Kind::Mark(b'^'),
-            }
-    }
-
-    /// Skips from an opening bracket to its partner. It gives up at a line that no bracket can
-    /// hold, so that one missing bracket costs one line.
-    pub fn skip_brackets(&mut self) -> Result<Span> {
-        let Token { kind: Kind::Mark(open @ (b'(' | b'[' | b'{' | b'<')), span, .. } = self.token
-        else {
-            return self.expected("`(`");
-        };
-        let close = if open == b'(' { b')' } else { open + 2 };
-        let mut depth = 0usize;
-        loop {
-            depth = depth + usize::from(self.at(open)) - usize::from(self.at(close));
-            self.advance();
-            if depth == 0 {
-                return Ok(self.since(span.start));
-            }
-            let Token { kind, starts_line, .. } = self.token;
-            let in_constant = || self.token.opcode().is_some_and(Opcode::builds_constants);
-            let statement = starts_line && self.token.begins_statement() && !in_constant();
-            if kind == Kind::End || statement || self.at_item() {
-                return self.expected_text(close as char);
-            }
-        }
-    }
-
-    /// Reads with `read`, and if that fails, once more with demangled names allowed. So valid IR
-    /// never meets the guesswork that such names need.
-    pub fn or_demangled<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
-        let start = *self;
-        read(self).or_else(|first| {
-            let mut again = Lexer { demangled: true, ..start };
-            let read = read(&mut again).map_err(|_| first)?;
-            *self = Lexer { demangled: false, ..again };
-            Ok(read)
-        })
     }
 }
 

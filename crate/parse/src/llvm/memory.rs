@@ -4,8 +4,9 @@ use phiscope_ir::{Flags, Op, Span, Type};
 
 use super::body::{Instruction, Reader};
 use super::keywords::Opcode;
-use super::lexer::{Kind, Result, fault};
+use super::lexer::Kind;
 use super::operand::Family;
+use super::syntax::{Result, fault};
 use super::types::{Shape, TypeId};
 
 const ORDERINGS: [&str; 6] = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
@@ -108,14 +109,7 @@ impl Reader<'_, '_> {
     pub fn address(&mut self) -> Result<Instruction> {
         let mut indexed = self.ty(Family::Any)?;
         let mut ty = self.next_typed(Family::Pointer)?;
-        let mut offset_type = match self.types.lower(ty) {
-            Type::Pointer { bits, space }
-                if self.types.layout.pointer(space).index_bits == bits =>
-            {
-                Some(self.types.int(bits.into()))
-            }
-            _ => None,
-        };
+        let mut offset_type = self.types.index_width(ty).map(|bits| self.types.int(bits));
         let mut is_first = true;
         while self.eat_inner_comma() {
             let index_type = self.typed(Family::Int)?;

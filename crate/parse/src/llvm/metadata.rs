@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lexer::{Kind, Lexer, Result, Token};
+use super::lexer::{Kind, Lexer, Token};
+use super::syntax::Result;
 
 /// A loop has a handful of properties. The limit keeps a huge node from being read many times.
 const MOST_PROPERTIES: usize = 32;
@@ -18,8 +19,8 @@ pub struct Nodes<'a> {
 impl<'a> Nodes<'a> {
     /// Takes note of a line such as `!7 = !{...}`.
     pub fn add(&mut self, line: &'a str) {
-        let Some((number, node)) = line[1..].split_once('=') else { return };
-        let (number, node) = (number.trim_end(), node.trim_start());
+        let Some(equals) = line.bytes().position(|byte| byte == b'=') else { return };
+        let (number, node) = (line[1..equals].trim_end(), line[equals + 1..].trim_start());
         let node = node.strip_prefix("distinct").map_or(node, str::trim_start);
         if let Some(list) = node.strip_prefix("!{") {
             self.lists.insert(number, list);

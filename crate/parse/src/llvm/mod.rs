@@ -6,7 +6,10 @@
 mod attributes;
 mod body;
 mod call;
+mod constants;
+mod define;
 mod demangled;
+mod globals;
 mod graph;
 mod header;
 mod instruction;
@@ -20,7 +23,9 @@ mod names;
 mod operand;
 mod outline;
 mod recovery;
+mod syntax;
 mod terminator;
+mod type_syntax;
 mod types;
 
 use phiscope_ir::{Diagnostic, Function, Language, Module, Span};
@@ -29,8 +34,9 @@ use crate::Parsed;
 use body::Reader;
 use header::Header;
 use layout::Layout;
-use lexer::{Kind, Lexer, Result, fault};
-use outline::{Outline, Scope};
+use lexer::{Kind, Lexer, Token};
+use outline::{Outline, Scope, Section};
+use syntax::{Result, fault};
 use types::Types;
 
 /// Later faults still mark their instructions as unread, but get no message.
@@ -55,36 +61,11 @@ impl Faults {
 }
 
 pub fn parse(source: &str) -> Parsed {
-    let outline = Outline::of(source);
-    let mut faults = Faults::default();
-    let layout =
-        outline.data_layout.and_then(|at| faults.note(data_layout(Lexer::new(source, at))));
-    let mut types = Types::new(layout.unwrap_or_else(|| Layout::read("").0));
-    for &start in &outline.types {
-        faults.note(types.define(&mut Lexer::new(source, start)));
-    }
-
-    let mut functions: Vec<Function> = Vec::new();
-    for section in outline.sections {
-        let (pass, first) = (section.pass(), functions.len());
-        let last_dumped =
-            functions.last().filter(|_| pass.is_some()).map(|last| last.name.as_str());
-        let body_name = section.function().or(last_dumped).unwrap_or(NAMELESS).to_string();
-        let source = &source[..section.range.end];
-        let lexer = Lexer::new(source, section.range.start);
-        let scope = section.scope(source, &mut types, &mut faults);
-        Walk { lexer, types: &mut types, scope: &scope, faults: &mut faults }
-            .items(&body_name, &mut functions);
-        functions[first..].iter_mut().for_each(|function| function.pass.clone_from(&pass));
-    }
-
-    let mut diagnostics = faults.0;
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    diagnostics.dedup_by_key(|diagnostic| diagnostic.span.start);
-    Parsed {
-        module: Module { language: Language::Llvm, functions, ..Module::default() },
-        diagnostics,
-    }
+    let mut reader = Functions::new(source);
+    let functions = reader.by_ref().collect();
+    let globals = globals::read(source, &reader.globals, &mut reader.types);
+    let module = Module { language: Language::Llvm, functions, globals };
+    Parsed { module, diagnostics: reader.diagnostics() }
 }
 
 fn data_layout(mut lexer: Lexer) -> Result<Layout> {
@@ -98,48 +79,118 @@ fn data_layout(mut lexer: Lexer) -> Result<Layout> {
     }
 }
 
-/// The second pass over one section.
-struct Walk<'a, 'm> {
+/// The functions of a text, each read when it is asked for, so that a large module need never be
+/// in memory at once.
+pub struct Functions<'a> {
+    source: &'a str,
+    sections: std::vec::IntoIter<Section<'a>>,
+    globals: Vec<usize>,
+    types: Types<'a>,
+    faults: Faults,
+    is_dump: bool,
+    // The rest is about the current section.
     lexer: Lexer<'a>,
-    types: &'m mut Types<'a>,
-    scope: &'m Scope<'a>,
-    faults: &'m mut Faults,
+    scope: Scope<'a>,
+    pass: Option<String>,
+    /// What a body without a header is called. In a dump it is part of the last function named.
+    body_name: &'a str,
 }
 
-impl<'a> Walk<'a, '_> {
-    fn items(mut self, body_name: &str, functions: &mut Vec<Function>) {
-        while self.lexer.token.kind != Kind::End {
-            let (start, token) = (self.lexer, self.lexer.token);
-            if token.is("define") {
-                functions.push(self.definition());
-            } else if token.is("declare") {
-                if self.header().is_none() {
-                    self.skip_faulty_lines(start);
-                }
-            } else if self.lexer.at_item() || token.text.starts_with("uselistorder") {
-                self.skip_item();
-            } else if token.begins_statement() {
-                functions.push(self.reader(body_name).fragment(token.span.start));
-            } else {
-                let what = "a function, an instruction or another top-level item";
-                self.faults.note::<()>(self.lexer.found_instead(what));
-                self.skip_faulty_lines(start);
+impl Iterator for Functions<'_> {
+    type Item = Function;
+
+    fn next(&mut self) -> Option<Function> {
+        loop {
+            if self.lexer.token.kind == Kind::End {
+                let section = self.sections.next()?;
+                self.enter(section);
+            } else if let Some(mut function) = self.item() {
+                function.pass.clone_from(&self.pass);
+                return Some(function);
             }
         }
     }
+}
+
+impl<'a> Functions<'a> {
+    pub fn new(source: &'a str) -> Functions<'a> {
+        let outline = Outline::of(source);
+        let mut faults = Faults::default();
+        let layout =
+            outline.data_layout.and_then(|at| faults.note(data_layout(Lexer::new(source, at))));
+        let mut types = Types::new(layout.unwrap_or_else(|| Layout::read(layout::USUAL).0));
+        for &start in &outline.types {
+            faults.note(types.define(&mut Lexer::new(source, start)));
+        }
+        Functions {
+            source,
+            is_dump: outline.sections.iter().any(Section::has_banner),
+            sections: outline.sections.into_iter(),
+            globals: outline.globals,
+            types,
+            faults,
+            lexer: Lexer::new("", 0),
+            scope: Scope::default(),
+            pass: None,
+            body_name: NAMELESS,
+        }
+    }
+
+    /// The faults in what has been read, in source order.
+    pub fn diagnostics(self) -> Vec<Diagnostic> {
+        let mut diagnostics = self.faults.0;
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        diagnostics.dedup_by_key(|diagnostic| diagnostic.span.start);
+        diagnostics
+    }
+
+    fn enter(&mut self, section: Section<'a>) {
+        let source = &self.source[..section.range.end];
+        self.pass = section.pass();
+        self.body_name = section.function().unwrap_or(self.body_name);
+        self.lexer = Lexer::new(source, section.range.start);
+        self.scope = section.scope(source, &mut self.types, &mut self.faults);
+    }
+
+    /// Reads one top-level item, and returns it if it is a function.
+    fn item(&mut self) -> Option<Function> {
+        let (start, token) = (self.lexer, self.lexer.token);
+        if token.is("define") {
+            return Some(self.definition());
+        } else if token.is("declare") {
+            if self.header().is_none() {
+                self.skip_faulty_lines(start);
+            }
+        } else if self.lexer.at_item() || token.text.starts_with("uselistorder") {
+            self.skip_item();
+        } else if token.begins_statement() {
+            return Some(self.reader(self.body_name).fragment(token.span.start));
+        } else {
+            // A dump shares standard error with whatever else the compiler says.
+            if !self.is_dump {
+                let what = "a function, an instruction or another top-level item";
+                self.faults.note::<()>(self.lexer.found_instead(what));
+            }
+            self.skip_faulty_lines(start);
+        }
+        None
+    }
 
     fn header(&mut self) -> Option<Header<'a>> {
-        self.faults.note(Header::read(&mut self.lexer, self.types, &self.scope.groups))
+        self.faults.note(Header::read(&mut self.lexer, &mut self.types, &self.scope.groups))
     }
 
     fn reader(&mut self, name: &str) -> Reader<'a, '_> {
-        Reader::new(name, &mut self.lexer, self.types, self.scope, self.faults)
+        Reader::new(name, &mut self.lexer, &mut self.types, &self.scope, &mut self.faults)
     }
 
     /// Under a faulty header the body is still read, with its parameters as inputs.
     fn definition(&mut self) -> Function {
         let start = self.lexer;
         if let Some(header) = self.header() {
+            if self.is_dump {
+                self.body_name = header.name;
+            }
             return self.reader(header.name).function(&header);
         }
         self.skip_faulty_lines(start);
@@ -171,9 +222,12 @@ impl<'a> Walk<'a, '_> {
             return;
         }
         self.lexer = start;
-        let (mut depth, mut dangles) = (0usize, true);
+        let (mut depth, mut opening, mut dangles) = (0usize, Span::default(), true);
         while depth > 0 || dangles || !self.lexer.token.starts_line || self.lexer.at(b',') {
-            let kind = self.lexer.take().kind;
+            let Token { kind, span, .. } = self.lexer.take();
+            if depth == 0 {
+                opening = span;
+            }
             match kind {
                 Kind::Mark(b'(' | b'[' | b'{') => depth += 1,
                 Kind::Mark(b')' | b']' | b'}') => depth = depth.saturating_sub(1),
@@ -188,7 +242,7 @@ impl<'a> Walk<'a, '_> {
             }
         }
         if depth > 0 {
-            self.faults.note::<()>(self.lexer.expected("a closing bracket"));
+            self.faults.add(opening, "expected a bracket that closes this one");
         }
     }
 }

@@ -14,9 +14,10 @@ pub enum Name<'a> {
 impl<'a> From<&Token<'a>> for Name<'a> {
     #[inline]
     fn from(token: &Token<'a>) -> Name<'a> {
-        let numbered =
-            !token.quoted && token.text.as_bytes().first().is_some_and(u8::is_ascii_digit);
-        let number = if numbered { token.text.parse().ok() } else { None };
+        let append = |number: u32, byte: u8| {
+            number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?)
+        };
+        let number = token.text.bytes().try_fold(0, append).filter(|_| !token.quoted);
         number.map_or(Name::Text(token.text), Name::Number)
     }
 }
@@ -38,6 +39,11 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
+    pub fn reserve(&mut self, count: usize) {
+        self.numbered.resize(count, None);
+        self.texts.reserve(count);
+    }
+
     #[inline]
     pub fn get(&self, name: Name) -> Option<Local> {
         match name {

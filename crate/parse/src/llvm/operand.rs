@@ -3,10 +3,11 @@
 use phiscope_ir::{Op, Span, Type, Value, Width};
 
 use super::body::{EarlyUse, Reader};
+use super::constants::{Address, float, integer, is_decimal, unsigned_hex};
 use super::demangled::Naming;
-use super::keywords::{self, Opcode};
-use super::lexer::{Kind, Lexer, Result, Token, fault};
+use super::lexer::{Kind, Lexer, Token};
 use super::names::{Local, Name};
+use super::syntax::{Result, fault};
 use super::types::{Shape, TypeId};
 
 /// A family of types that an instruction asks for. A vector counts as its element.
@@ -192,77 +193,36 @@ impl<'a> Reader<'a, '_> {
                 return self.no_value_of(ty);
             }
             _ => {
+                let start = self.lexer;
                 self.lexer.skip_constant()?;
-                return Ok(self.opaque_constant(ty, span.start));
+                return Ok(self.expression(ty, start));
             }
         };
         self.lexer.advance();
         Ok(value)
     }
 
+    /// The constant that runs from `start` to here.
+    fn expression(&mut self, ty: TypeId, mut start: Lexer<'a>) -> Value {
+        let span = self.lexer.since(start.token.span.start);
+        let width = self.types.index_width(ty);
+        let Some((Address { global, offset }, width)) =
+            width.and_then(|width| Some((Address::read(&mut start, self.types)?, width)))
+        else {
+            return self.opaque_constant(ty, span.start);
+        };
+        let base = self.shared(Op::Global, ty, global, span);
+        if offset == 0 {
+            return base;
+        }
+        let offset_type = self.types.int(width);
+        let operands = [base, self.int(offset_type, offset.into(), Span::default())];
+        let address = self.opaque_constant(ty, span.start);
+        self.function.set_operands(address, operands.map(|operand| (operand, Span::default())));
+        address
+    }
+
     fn no_value_of<T>(&self, ty: TypeId) -> Result<T> {
         self.lexer.expected(&format!("a value of type `{}`", self.types.describe(ty)))
-    }
-}
-
-impl Lexer<'_> {
-    pub fn skip_constant(&mut self) -> Result<()> {
-        let token = self.token;
-        match (token.kind, token.text) {
-            (Kind::Number, _) => self.advance(),
-            (Kind::Global, _) => _ = self.global(Naming::Data)?,
-            (Kind::Mark(b'[' | b'{' | b'<'), _) => _ = self.skip_brackets()?,
-            (Kind::Word, word) if keywords::begins_constant(word) => {
-                self.advance();
-                match word {
-                    "c" => _ = self.expect_kind(Kind::String, "a string")?,
-                    "splat" | "blockaddress" | "ptrauth" => _ = self.skip_brackets()?,
-                    "dso_local_equivalent" | "no_cfi" => _ = self.global(Naming::Data)?,
-                    "asm" => {
-                        while self.token.kind == Kind::Word && !self.token.starts_line {
-                            self.advance();
-                        }
-                        self.expect_kind(Kind::String, "the assembly in quotes")?;
-                        self.expect(b',')?;
-                        self.expect_kind(Kind::String, "the constraints in quotes")?;
-                    }
-                    _ => {}
-                }
-            }
-            _ if token.opcode().is_some_and(Opcode::builds_constants) => {
-                self.advance();
-                while self.token.kind == Kind::Word && !self.token.starts_line {
-                    if self.take().is("inrange") {
-                        self.skip_brackets()?;
-                    }
-                }
-                self.skip_brackets()?;
-            }
-            _ => return self.expected("a value"),
-        }
-        Ok(())
-    }
-}
-
-fn is_decimal(text: &str) -> bool {
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// The number, if its type lets it be held in 128 bits.
-fn integer(text: &str, bits: u32) -> Option<i128> {
-    let unsigned = || text.parse::<u128>().ok().filter(|_| bits <= 128).map(|n| n as i128);
-    text.parse::<i64>().map(i128::from).or_else(|_| text.parse()).ok().or_else(unsigned)
-}
-
-fn unsigned_hex(text: &str) -> Option<u128> {
-    u128::from_str_radix(text.strip_prefix("u0x")?, 16).ok().filter(|&n| n <= i128::MAX as u128)
-}
-
-/// A hexadecimal literal spells the bits of a double, whatever its type.
-fn float(text: &str) -> Option<f64> {
-    match text.strip_prefix("0x") {
-        Some(bits) => u64::from_str_radix(bits, 16).ok().map(f64::from_bits),
-        None => text.parse().ok(),
     }
 }

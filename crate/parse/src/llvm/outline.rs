@@ -16,6 +16,7 @@ use super::types::Types;
 pub struct Outline<'a> {
     pub data_layout: Option<usize>,
     pub types: Vec<usize>,
+    pub globals: Vec<usize>,
     pub sections: Vec<Section<'a>>,
 }
 
@@ -29,14 +30,18 @@ pub struct Section<'a> {
     groups: Vec<usize>,
     /// Each `define` and `declare`, with the list in the `; Function Attrs:` comment above it.
     headers: Vec<(usize, &'a str)>,
+    lengths: FxHashMap<u32, usize>,
     nodes: Nodes<'a>,
 }
 
 /// What a section says of the things that its functions mention.
 #[derive(Default)]
 pub struct Scope<'a> {
+    pub is_dump: bool,
     pub groups: Groups<'a>,
     pub functions: FxHashMap<&'a str, Attributes>,
+    /// The bytes in the function that starts at each offset, if a line closes it.
+    pub lengths: FxHashMap<u32, usize>,
     pub nodes: Nodes<'a>,
 }
 
@@ -46,12 +51,17 @@ impl<'a> Outline<'a> {
         let (mut at, mut listed, mut is_machine_code) = (0, "", false);
         while at < source.len() {
             let end = line_end(source, at);
-            let line = source[at..end].trim_ascii_start();
-            let line =
-                if line.starts_with(is_blank) { line.trim_start_matches(is_blank) } else { line };
+            let mut line = source[at..end].trim_ascii_start();
+            if line.as_bytes().first().is_some_and(|byte| !byte.is_ascii()) {
+                line = line.trim_start_matches(is_blank);
+            }
             let start = end - line.len();
             match line.as_bytes().first() {
                 Some(b'%') if defines_type(line) => outline.types.push(start),
+                Some(b'@') => outline.globals.push(start),
+                Some(b'}') if let Some(&(header, _)) = section.headers.last() => {
+                    section.lengths.insert(header as u32, end - header);
+                }
                 Some(b'!') => section.nodes.add(line),
                 Some(b'd') if line.starts_with("define") || line.starts_with("declare") => {
                     section.headers.push((start, std::mem::take(&mut listed)));
@@ -64,8 +74,10 @@ impl<'a> Outline<'a> {
                     let comment = line.trim_start_matches([';', '#', ' ']);
                     if let Some(list) = comment.strip_prefix("Function Attrs:") {
                         listed = list;
+                    } else if line.starts_with("# Machine code for") {
+                        is_machine_code |= section.has_banner();
                     } else if comment.starts_with("*** IR ") {
-                        let banner = comment.trim_matches(['*', ' ', ':']);
+                        let banner = comment.trim_end().trim_matches(['*', ' ', ':']);
                         let next = Section { range: end..end, banner, ..Section::default() };
                         section.range.end = at;
                         let done = std::mem::replace(&mut section, next);
@@ -89,13 +101,18 @@ fn defines_type(line: &str) -> bool {
         Some(name) => memchr::memchr(b'"', name).map_or(0, |length| length + 2),
         None => 0,
     };
-    let equals = memchr::memchr(b'=', &bytes[name_end..]);
-    equals.is_some_and(|at| {
-        line[name_end + at + 1..].trim_start().starts_with("type") && Lexer::new(line, 0).at_item()
-    })
+    let equals = bytes[name_end..].iter().position(|&byte| byte == b'=');
+    let rest = equals.map_or(&[][..], |at| bytes[name_end + at + 1..].trim_ascii_start());
+    let may_be_type =
+        rest.starts_with(b"type") || rest.first().is_some_and(|byte| !byte.is_ascii());
+    may_be_type && Lexer::new(line, 0).at_item()
 }
 
 impl<'a> Section<'a> {
+    pub fn has_banner(&self) -> bool {
+        !self.banner.is_empty()
+    }
+
     /// Such as "after LICMPass".
     pub fn pass(&self) -> Option<String> {
         let title = self.banner.strip_prefix("IR Dump ")?;
@@ -111,7 +128,9 @@ impl<'a> Section<'a> {
 
     /// `source` ends where the section does.
     pub fn scope(self, source: &'a str, types: &mut Types<'a>, faults: &mut Faults) -> Scope<'a> {
-        let mut scope = Scope { nodes: self.nodes, ..Scope::default() };
+        let is_dump = self.has_banner();
+        let mut scope =
+            Scope { is_dump, nodes: self.nodes, lengths: self.lengths, ..Scope::default() };
         for start in self.groups {
             let mut lexer = Lexer::new(source, start);
             if lexer.eat_word("attributes") {

@@ -5,7 +5,8 @@ use phiscope_ir::{EdgeKind, Op, Reading};
 use super::body::{Instruction, Reader};
 use super::keywords::Opcode;
 use super::lexer::{Kind, Lexer};
-use super::types::{TypeId, begins_type};
+use super::type_syntax::begins_type;
+use super::types::TypeId;
 
 impl<'a> Reader<'a, '_> {
     /// The instruction began at `start`, and reading it stopped at the offset `stop`.

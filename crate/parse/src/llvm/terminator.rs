@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::body::{Instruction, Jump, Reader};
 use super::keywords::Terminator;
-use super::lexer::{Kind, Result, Token, fault};
+use super::lexer::{Kind, Token};
 use super::operand::Family;
+use super::syntax::{Result, fault};
 use super::types::TypeId;
 
 /// Entering or leaving a handler runs the personality routine, which may do anything.
