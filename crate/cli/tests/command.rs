@@ -1,0 +1,220 @@
+//! The command as a user calls it: its output, its messages and its exit status.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+use expect_test::{Expect, expect, expect_file};
+use serde_json::{Value, json};
+
+const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/llvm");
+
+struct Outcome {
+    status: i32,
+    output: String,
+    messages: String,
+}
+
+fn start(arguments: &str, output: Stdio) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_phiscope"));
+    command.args(arguments.split_whitespace()).current_dir(CASES).env("NO_COLOR", "1");
+    command.stdin(Stdio::piped()).stdout(output).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn finish(mut child: Child, input: &[u8]) -> Outcome {
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let done = child.wait_with_output().unwrap();
+    let [output, messages] = [done.stdout, done.stderr].map(|it| String::from_utf8(it).unwrap());
+    Outcome { status: done.status.code().unwrap(), output, messages }
+}
+
+fn run(arguments: &str, input: &[u8]) -> Outcome {
+    finish(start(arguments, Stdio::piped()), input)
+}
+
+#[track_caller]
+fn check_refusal(arguments: &str, input: &[u8], want: Expect) {
+    let Outcome { status, output, messages } = run(arguments, input);
+    assert_eq!((status, &*output), (1, ""));
+    want.assert_eq(&messages);
+}
+
+fn case(name: &str) -> String {
+    fs::read_to_string(format!("{CASES}/{name}")).unwrap()
+}
+
+fn functions(outcome: &Outcome) -> Vec<Value> {
+    let report: Value = serde_json::from_str(&outcome.output).unwrap();
+    report["functions"].as_array().unwrap().clone()
+}
+
+fn names(outcome: &Outcome) -> Vec<Value> {
+    functions(outcome).iter().map(|function| function["name"].clone()).collect()
+}
+
+#[test]
+fn ssa_of_each_file_is_its_snapshot_and_is_final() {
+    for entry in fs::read_dir(format!("{CASES}/ssa")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let Some(stem) = name.strip_suffix(".ll") else { continue };
+        let Outcome { status, output, messages } = run(&format!("ssa ssa/{name}"), b"");
+        assert_eq!((status, &*messages), (0, ""));
+        expect_file![format!("{CASES}/ssa/{stem}.txt")].assert_eq(&output);
+        assert_eq!(run("ssa - --language llvm", output.as_bytes()).output, output);
+
+        let windows = case(&format!("ssa/{name}")).replace('\n', "\r\n");
+        assert_eq!(run("ssa -", windows.as_bytes()).output, output.replace('\n', "\r\n"));
+    }
+}
+
+#[test]
+fn flavors_differ_in_their_phis() {
+    let source = "define void @f(i1 %c) {
+        entry:
+          %local = alloca i8
+          %dead = alloca i8
+          %live = alloca i8
+          br i1 %c, label %then, label %join
+        then:
+          %a = load i8, ptr %dead
+          store i8 1, ptr %local
+          store i8 1, ptr %dead
+          store i8 1, ptr %live
+          br label %join
+        join:
+          %b = load i8, ptr %live
+          ret void
+        }";
+    let phis =
+        |flag| run(&format!("ssa - {flag}"), source.as_bytes()).output.matches("phi").count();
+    assert_eq!(["--flavor minimal", "--flavor semi-pruned", ""].map(phis), [3, 2, 1]);
+}
+
+#[test]
+fn json_has_blocks_and_loops() {
+    let outcome = run("analyze ssa/loop.ll --json", b"");
+    let [function] = &functions(&outcome)[..] else { panic!("{}", outcome.output) };
+    let idoms = function["blocks"].as_array().unwrap().iter().map(|it| [&it["name"], &it["idom"]]);
+    let want = json!([["1", null], ["4", "1"], ["7", "4"], ["9", "4"]]);
+    assert_eq!(json!(idoms.collect::<Vec<_>>()), want);
+    assert_eq!(function["loops"][0]["blocks"], json!(["4", "7"]));
+}
+
+#[test]
+fn functions_come_in_source_order() {
+    let want: Vec<String> = (0..300).map(|n| format!("f{n}")).collect();
+    let source = want.iter().map(|name| format!("define void @{name}() {{\nret void\n}}\n"));
+    assert_eq!(names(&run("analyze - --json", source.collect::<String>().as_bytes())), want);
+}
+
+#[test]
+fn a_function_of_a_dump_comes_once_for_each_pass() {
+    let outcome = run("analyze read/dump.ll --json --function @f", b"");
+    let passes: Vec<_> = functions(&outcome).iter().map(|it| it["pass"].clone()).collect();
+    assert_eq!(passes, ["before SROAPass", "after SROAPass"]);
+}
+
+#[test]
+fn every_encoding_of_the_text_gives_the_same() {
+    let source = case("ssa/loop.ll");
+    let utf16: Vec<u8> =
+        format!("\u{feff}{source}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = [b"; caf\xE9\n", source.as_bytes()].concat();
+    let want = run("analyze ssa/loop.ll", b"").output;
+    for bytes in [format!("\u{feff}{source}").into_bytes(), utf16, latin1] {
+        assert_eq!(run("analyze -", &bytes).output, want);
+    }
+}
+
+#[test]
+fn a_fault_is_shown_and_the_rest_is_analysed() {
+    let source = b"define void @a() {\n  %x = add i32 1 2\n  ret void\n}\n\
+                   define void @b() {\n  %y = add i32 %y, 1\n  ret void\n}\n";
+    let outcome = run("analyze - --json", source);
+    assert_eq!((outcome.status, names(&outcome)), (1, vec![json!("a"), json!("b")]));
+    expect![[r#"
+        error: expected `,`, found `2`
+         --> <stdin>:2:18
+          |
+        2 |   %x = add i32 1 2
+          |                  ^
+        error: expected a value that is defined on every path to here, but `y` is not
+         --> <stdin>:6:16
+          |
+        6 |   %y = add i32 %y, 1
+          |                ^^
+    "#]]
+    .assert_eq(&outcome.messages);
+    assert_eq!(run("ssa -", source).output, "");
+}
+
+#[test]
+fn a_value_may_reach_its_use_through_a_missing_block() {
+    let source = b"top:\n%x = add i8 %n, 1\nbr label %gap\nend: ; preds = %gap\nret i8 %x";
+    let Outcome { status, messages, .. } = run("analyze - --language llvm", source);
+    assert_eq!((status, &*messages), (0, ""));
+}
+
+#[test]
+fn refusals_give_their_reason() {
+    check_refusal(
+        "analyze read/terminators.ll --function jump",
+        b"",
+        expect![[r#"
+        error: read/terminators.ll defines no function `jump`; the nearest names are
+                 jumps
+                 funclets
+    "#]],
+    );
+    check_refusal(
+        "analyze -",
+        b"BC\xC0\xDE\x35\x14",
+        expect![[r#"
+        error: cannot read <stdin>: it is LLVM bitcode, which `llvm-dis` turns into text
+    "#]],
+    );
+    check_refusal(
+        "analyze -",
+        b"\x7FELF\0\0",
+        expect![[r#"
+        error: cannot read <stdin>: it has NUL bytes, so it is not text in UTF-8
+    "#]],
+    );
+    check_refusal(
+        "ssa - --language llvm",
+        b"; caf\xE9\n",
+        expect![[r#"
+        error: expected UTF-8, as this text could not be written back unchanged
+         --> <stdin>:1:6
+          |
+        1 | ; caf�
+          |      ^
+    "#]],
+    );
+    let missing = run("analyze missing.ll", b"");
+    assert!(missing.status == 1 && missing.messages.starts_with("error: cannot read missing.ll"));
+}
+
+#[test]
+fn a_wrong_call_ends_with_status_2() {
+    for arguments in ["", "analyze", "analyse -", "ssa - --flavor best", "ssa - --language go"] {
+        let Outcome { status, output, messages } = run(arguments, b"");
+        assert!(status == 2 && output.is_empty() && !messages.is_empty(), "{arguments}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_fault() {
+    let mut child = start("analyze -", Stdio::piped());
+    drop(child.stdout.take());
+    let Outcome { status, messages, .. } = finish(child, case("ssa/loop.ll").as_bytes());
+    assert_eq!((status, &*messages), (0, ""));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_reported() {
+    let full = fs::File::options().write(true).open("/dev/full").unwrap();
+    let Outcome { status, messages, .. } = finish(start("ssa ssa/loop.ll", full.into()), b"");
+    assert!(status == 1 && messages.starts_with("error: cannot write the result"), "{messages}");
+}
