@@ -118,6 +118,10 @@ pub fn card_height(rows: usize) -> i32 {
     row_top(rows) + ROW_PADDING
 }
 
+pub fn label_width(label: &str) -> i32 {
+    BOLD_FONT.plain_width(label).min(MAX_EDGE_LABEL)
+}
+
 impl Row {
     /// The width of a card that is not for this row's text.
     pub(crate) fn margins(&self) -> i32 {

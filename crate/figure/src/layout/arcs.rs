@@ -19,41 +19,50 @@ use crate::{Arc, Place};
 /// From the ranks to the innermost arc.
 const FIRST_LANE: i32 = 28;
 const DROP_PITCH: i32 = 7;
-/// How far apart arcs that touch one row are.
-const ROW_PITCH: i32 = 4;
+/// How far below a row's middle the arcs that share it run: the first ones between the chips.
+const ROW_OFFSETS: [i32; 5] = [0, 10, -9, 5, -5];
+const CHIP_GAP: i32 = 8;
+/// More arcs than this in one region are drawn finer, with tight corners.
+const MAX_UNCROWDED: i32 = 6;
 
 /// An arc on its way out of an item, `y` below the item's top.
 #[derive(Clone, Copy)]
 pub struct Escape {
     arc: usize,
     y: i32,
+    /// The width of its step, if that is still to be placed.
+    step: i32,
 }
 
 /// Places the chips and labels beside the rows, widens each card's `aside` to hold them,
 /// and returns the arcs that leave each card.
 pub fn start(builder: &mut Builder) -> Vec<Vec<Escape>> {
     let arcs = &builder.figure.arcs;
-    let mut rows: FxHashMap<(usize, usize), (i32, i32)> = FxHashMap::default();
-    let mut claim = |place: Place, width: i32| {
+    let mut rows: FxHashMap<(usize, usize), (usize, i32)> = FxHashMap::default();
+    let mut claim = |place: Place, width: i32, can_move: bool| {
         let (earlier, end) = rows.entry((place.card, place.row)).or_insert((0, ASIDE_GAP));
-        let at = point(
-            *end,
-            row_middle(place.row) + (ROW_PITCH * (*earlier + 1)).min(9) * (*earlier).min(1),
-        );
-        (*earlier, *end) = (*earlier + 1, *end + width + 8);
-        builder.asides[place.card] = builder.asides[place.card].max(at.x + width);
-        at
+        let y = row_middle(place.row) + ROW_OFFSETS[*earlier % ROW_OFFSETS.len()];
+        let x = (*earlier == 0 || !can_move).then_some(*end);
+        *earlier += 1;
+        if x.is_some() {
+            builder.asides[place.card] = builder.asides[place.card].max(*end + width);
+            *end += width + CHIP_GAP;
+        }
+        (x, y)
     };
     let chips: Vec<_> =
-        arcs.iter().map(|arc| claim(arc.phi, Arc::chip_width(&arc.chain))).collect();
+        arcs.iter().map(|arc| claim(arc.phi, Arc::chip_width(&arc.chain), false)).collect();
     let mut leaving = vec![Vec::new(); builder.figure.cards.len()];
-    for (index, (arc, chip)) in arcs.iter().zip(chips).enumerate() {
-        let mut route = ArcRoute { chip, ..ArcRoute::default() };
+    for (index, (arc, (x, y))) in arcs.iter().zip(chips).enumerate() {
+        let mut route = ArcRoute { chip: point(x.unwrap_or(0), y), ..ArcRoute::default() };
         if arc.update != arc.phi
             && builder.nesting.holds(builder.nesting.home[arc.phi.card], arc.update.card)
         {
-            route.step = claim(arc.update, Arc::chip_width(&arc.step));
-            leaving[arc.update.card].push(Escape { arc: index, y: route.step.y });
+            // Beside a row that has another arc, a step would be read as that one's.
+            let width = Arc::chip_width(&arc.step);
+            let (x, y) = claim(arc.update, width, true);
+            route.start = point(x.unwrap_or(0), y);
+            leaving[arc.update.card].push(Escape { arc: index, y, step: x.map_or(width, |_| 0) });
         }
         builder.layout.arcs.push(route);
     }
@@ -75,12 +84,14 @@ pub struct Arcs {
     /// Those that are clear of the ranks, with their y in the region.
     clear: Vec<Escape>,
     ending: i32,
+    /// The width kept between the ranks and the lanes, for steps.
+    steps: i32,
 }
 
 impl Arcs {
     /// Widens the items from which arcs must drop.
     pub fn new(builder: &mut Builder, layers: &mut Layers, region: usize) -> Self {
-        let mut arcs = Self { region, by_rank: Vec::new(), clear: Vec::new(), ending: 0 };
+        let mut arcs = Self { region, by_rank: Vec::new(), clear: Vec::new(), ending: 0, steps: 0 };
         for row in &layers.ranks {
             let last_solid = row.iter().copied().rfind(|&item| layers.items[item].is_solid());
             let mut passages = Vec::new();
@@ -99,7 +110,10 @@ impl Arcs {
                     let right = &mut layers.items[item].right;
                     *right += if is_blocked { DROP_PITCH } else { 0 };
                     passages.push(Passage { escape, item, drop: is_blocked.then_some(*right + 4) });
-                    arcs.ending += i32::from(arcs.ends_here(builder, escape));
+                    if arcs.ends_here(builder, escape) {
+                        arcs.ending += 1;
+                        arcs.steps = arcs.steps.max(escape.step + CHIP_GAP * escape.step.signum());
+                    }
                 }
             }
             arcs.by_rank.push(passages);
@@ -117,7 +131,7 @@ impl Arcs {
 
     /// The width of the lanes of the arcs that end here.
     pub fn width(&self) -> i32 {
-        if self.ending > 0 { FIRST_LANE + self.pitch() * (self.ending - 1) } else { 0 }
+        if self.ending > 0 { self.steps + FIRST_LANE + self.pitch() * (self.ending - 1) } else { 0 }
     }
 
     /// What the arcs that drop from a rank take of the channel below it.
@@ -136,17 +150,17 @@ impl Arcs {
         ys: &[i32],
     ) {
         let mut ys = ys.iter();
-        for &Passage { escape: Escape { arc, y }, item, drop } in &self.by_rank[rank] {
-            let mut y = top + y;
+        for &Passage { escape, item, drop } in &self.by_rank[rank] {
+            let mut y = top + escape.y;
             if let Some(drop) = drop
                 && let Some(&track) = ys.next()
             {
                 let x = layers.items[item].x + drop;
                 let corners = [point(x, y), point(x, track)].map(|at| (self.region, at));
-                builder.layout.arcs[arc].corners.extend(corners);
+                builder.layout.arcs[escape.arc].corners.extend(corners);
                 y = track;
             }
-            self.clear.push(Escape { arc, y });
+            self.clear.push(Escape { y, ..escape });
         }
     }
 
@@ -159,11 +173,14 @@ impl Arcs {
                 + builder.layout.arcs[arc].chip.y
         };
         ending.sort_by_key(|escape| (escape.y - phi_y(builder, escape.arc)).abs());
-        for (lane, Escape { arc, y }) in (0..).zip(ending) {
+        for (lane, Escape { arc, y, step }) in (0..).zip(ending) {
             let (reach, phi_y) = (FIRST_LANE + self.pitch() * lane, phi_y(builder, arc));
             let route = &mut builder.layout.arcs[arc];
-            route.corners.extend([y, phi_y].map(|y| (self.region, point(ranks_right + reach, y))));
-            route.radius = reach.min(64);
+            let x = ranks_right + self.steps + reach;
+            route.corners.extend([y, phi_y].map(|y| (self.region, point(x, y))));
+            route.far_step = (step > 0).then_some((self.region, point(ranks_right + CHIP_GAP, y)));
+            route.is_crowded = self.ending > MAX_UNCROWDED;
+            route.radius = reach.min(if route.is_crowded { 10 } else { 64 });
             // Only a loop's header is sure to have nothing on its right.
             if builder.is_blocked[builder.figure.arcs[arc].phi.card] {
                 route.corners.clear();

@@ -10,8 +10,10 @@ const TRACK_PITCH: i32 = 10;
 /// Above the first track, without and with labels beside the ports.
 const HEAD_ROOM: i32 = 11;
 const LABEL_ROOM: i32 = 21;
-/// Below the last track, for a corner and an arrowhead.
+/// Below the last track, for a corner and an arrowhead, or for the chip of a region.
 const ARROW_ROOM: i32 = 18;
+/// From a line to its label.
+pub const LABEL_GAP: i32 = 6;
 /// How far below the channel's top a leg steps aside.
 const DODGE_DEPTH: i32 = 5;
 
@@ -22,6 +24,8 @@ pub struct Crossing {
     pub y: i32,
     /// Where it steps aside first, so as not to run along another's vertical.
     pub dodge: Option<Point>,
+    /// Whether the label of a case stands on the left of its line.
+    pub is_label_left: bool,
 }
 
 pub struct Channel {
@@ -56,9 +60,13 @@ impl Channel {
         let first_y = top + if legs.iter().any(is_labelled) { LABEL_ROOM } else { HEAD_ROOM };
         let track_y =
             |track: &Option<i32>| track.map_or(top, |track| first_y + TRACK_PITCH * track);
-        let is_card = |&item: &usize| matches!(layers.items[item].kind, Kind::Card(_));
+        let needs_room = |&item: &usize| match layers.items[item].kind {
+            Kind::Card(_) => true,
+            Kind::Region(_) => count > 0,
+            Kind::Entry(_) | Kind::Lane(_) => false,
+        };
         let foot_room =
-            if layers.ranks[index + 1].iter().any(is_card) { ARROW_ROOM } else { HEAD_ROOM };
+            if layers.ranks[index + 1].iter().any(needs_room) { ARROW_ROOM } else { HEAD_ROOM };
         let last_y = if count > 0 { track_y(&Some(count - 1)) } else { top + HEAD_ROOM };
 
         let mut crossings = Vec::with_capacity(legs.len());
@@ -67,11 +75,13 @@ impl Channel {
                 leg,
                 y: track_y(track),
                 dodge: None,
+                is_label_left: false,
             }));
         }
         if count > 1 {
             dodge(layers, &mut crossings, top);
         }
+        choose_label_sides(builder, layers, &mut crossings);
         let arc_ys = tracks[tracks.len() - arcs.len()..].iter().map(track_y).collect();
         Self { crossings, arc_ys, bottom: (last_y + foot_room).max(first_y + 8) }
     }
@@ -115,6 +125,27 @@ fn wire(builder: &Builder, layers: &Layers, legs: &[Leg]) -> Wire {
     wire.from_above.dedup();
     wire.from_below.dedup();
     wire
+}
+
+/// The label of a case moves to the left if only there no other line passes.
+fn choose_label_sides(builder: &Builder, layers: &Layers, crossings: &mut [Crossing]) {
+    if crossings.iter().all(|crossing| crossing.leg.start != Start::Bus) {
+        return;
+    }
+    let stems = crossings.iter().filter(|c| c.leg.start != Start::Bus);
+    let stems = stems.map(|c| c.dodge.map_or(c.leg.from_x, |dodge| dodge.x));
+    let mut verticals: Vec<i32> = stems.chain(crossings.iter().map(|c| c.leg.to_x)).collect();
+    verticals.sort_unstable();
+    let is_free = |low: i32, high: i32| {
+        verticals.get(verticals.partition_point(|&x| x <= low)).is_none_or(|&x| x >= high)
+    };
+    for crossing in crossings {
+        let Leg { link, from_x, to_x, .. } = crossing.leg;
+        let reach = builder.case_width(layers, link) + LABEL_GAP + 2;
+        let is_last = link.to.is_none() && to_x > from_x;
+        crossing.is_label_left =
+            is_last || !is_free(to_x, to_x + reach) && is_free(to_x - reach, to_x);
+    }
 }
 
 /// Where two legs swap places, one must come down on the line that the other has already

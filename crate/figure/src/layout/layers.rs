@@ -113,6 +113,8 @@ pub struct Layers {
     pub ranks: Vec<Vec<usize>>,
     /// The links below each rank but the last.
     pub channels: Vec<Vec<Link>>,
+    /// The item on the axis: the entry that leads highest, or else the first card.
+    pub root: usize,
 }
 
 impl Layers {
@@ -128,7 +130,10 @@ impl Layers {
         rank::assign(&mut items, &flows);
 
         let last = items.iter().map(|item| item.rank).max().unwrap_or(0) + 1;
+        let entering = flows.iter().take_while(|flow| items[flow.from.item].rank == 0);
+        let highest = entering.min_by_key(|flow| flow.to.map(|pin| items[pin.item].rank));
         let mut layers = Self {
+            root: highest.map_or(0, |flow| flow.from.item),
             nets: bundle(&items, &flows),
             items,
             ranks: vec![Vec::new(); last + 1],
@@ -147,6 +152,15 @@ impl Layers {
         match self.items[item].kind {
             Kind::Lane(net) => Some(self.nets[net].sink),
             _ => None,
+        }
+    }
+
+    /// The rank of an item, or the one that a lane leads to.
+    pub fn end_rank(&self, item: usize) -> usize {
+        match self.lane_sink(item) {
+            None => self.items[item].rank,
+            Some(Sink::Down(pin)) => self.items[pin.item].rank,
+            Some(Sink::Up(_) | Sink::Exit) => self.last_rank(),
         }
     }
 

@@ -27,8 +27,8 @@ use self::layers::{Kind, Layers, Link};
 use self::nesting::Nesting;
 use self::spine::Spines;
 use crate::geometry::{Point, Rect, corners, point};
-use crate::measure::{BOLD_FONT, MAX_EDGE_LABEL, ROW_HEIGHT, row_top};
-use crate::{Arc, EdgeKind, Figure, Place, Room};
+use crate::measure::{CHIP_INSET, ROW_HEIGHT, label_width, row_top};
+use crate::{Arc, Edge, EdgeKind, Figure, Place, Region, Room};
 
 const MARGIN: i32 = 16;
 
@@ -42,7 +42,7 @@ pub struct Layout {
     /// Each region with its depth, before those inside it.
     pub(crate) nest: Vec<(usize, usize)>,
     /// How many regions lie around each card.
-    pub(crate) depths: Vec<usize>,
+    depths: Vec<usize>,
     pub(crate) routes: Vec<Route>,
     pub(crate) arcs: Vec<ArcRoute>,
     joints: Vec<Joint>,
@@ -75,9 +75,13 @@ pub(crate) struct Label {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ArcRoute {
-    /// The left ends of the chain and the step, from the top right corners of their cards.
-    pub chip: Point,
-    pub step: Point,
+    /// From the top right corners of the phi's and the update's cards: the left ends of the
+    /// chain and the step, at the height of the line.
+    chip: Point,
+    start: Point,
+    /// Where the step stands instead, if its row has another arc.
+    far_step: Option<(usize, Point)>,
+    pub is_crowded: bool,
     /// The radius of the last two corners.
     pub radius: i32,
     corners: Vec<(usize, Point)>,
@@ -113,6 +117,22 @@ impl Layout {
         self.regions[region]
     }
 
+    /// The chip on a region's top border.
+    pub fn chip_rect(&self, index: usize, region: &Region) -> Rect {
+        let Rect { x, y, .. } = self.regions[index];
+        Rect { x: x + CHIP_INSET, y: y - 10, width: region.chip_width(), height: 20 }
+    }
+
+    /// What is written beside an edge, and where its letters stand.
+    pub fn edge_label<'a>(&'a self, index: usize, edge: &'a Edge) -> (&'a str, Rect) {
+        let (Route { label, shared_label, .. }, from) =
+            (&self.routes[index], self.cards[edge.from]);
+        let words = shared_label.as_ref().unwrap_or(&edge.label);
+        let width = label_width(words);
+        let x = from.x + label.at.x - if label.ends_there { width } else { 0 };
+        (words, Rect { x, y: from.y + label.at.y - 9, width, height: 9 })
+    }
+
     /// An edge's start, its corners and its end.
     pub fn edge_line(&self, edge: usize) -> Vec<Point> {
         let joints = successors(self.routes[edge].first, |&joint| self.joints[joint].next);
@@ -127,9 +147,31 @@ impl Layout {
         }
         let flank = |card: usize, y: i32| point(self.cards[card].right(), self.cards[card].y + y);
         let (start, end) =
-            (flank(arc.update.card, route.step.y), flank(arc.phi.card, route.chip.y));
+            (flank(arc.update.card, route.start.y), flank(arc.phi.card, route.chip.y));
         let between = route.corners.iter().map(|&(region, at)| self.origins[region] + at);
         corners([start].into_iter().chain(between).chain([end]))
+    }
+
+    /// The boxes of an arc's chain and, unless it has no line, of its step.
+    pub fn arc_chips(&self, index: usize, arc: &Arc) -> (Rect, Option<Rect>) {
+        let route = &self.arcs[index];
+        let beside = |place: Place, x: i32| {
+            let row = self.row_rect(place);
+            point(row.right() + x, row.y + ROW_HEIGHT / 2)
+        };
+        let chip =
+            |Point { x, y }, text| Rect { x, y: y - 9, width: Arc::chip_width(text), height: 18 };
+        let step = match route.far_step {
+            Some((region, at)) => self.origins[region] + at,
+            None => beside(arc.update, route.start.x),
+        };
+        let chain = chip(beside(arc.phi, route.chip.x), &arc.chain);
+        (chain, (!route.corners.is_empty()).then(|| chip(step, &arc.step)))
+    }
+
+    /// How many regions lie around an arc's step.
+    pub(crate) fn step_depth(&self, index: usize, arc: &Arc) -> usize {
+        self.depths[if self.arcs[index].far_step.is_some() { arc.phi } else { arc.update }.card]
     }
 }
 
@@ -139,6 +181,8 @@ struct Branch {
     edges: Vec<usize>,
     is_forward: bool,
     label_width: i32,
+    /// More than two branches leave their card by one stem, and fan out along a bus.
+    is_on_bus: bool,
 }
 
 /// A finished region, as the one around it sees it. Its axis is at x = 0.
@@ -166,9 +210,10 @@ struct Builder<'f> {
     figure: &'f Figure,
     nesting: Nesting,
     frames: Vec<Frame>,
-    /// For each card: its branches, the free width on its right, the arcs that leave it, and
-    /// whether a card or region stands to its right.
+    /// For each card: its branches, the widest label of a case that leads to it, the free width
+    /// on its right, the arcs that leave it, and whether a card or region stands to its right.
     branches: Vec<Vec<Branch>>,
+    case_widths: Vec<i32>,
     asides: Vec<i32>,
     escapes: Vec<Vec<Escape>>,
     is_blocked: Vec<bool>,
@@ -184,11 +229,17 @@ impl<'f> Builder<'f> {
             origins: vec![Point::default(); figure.regions.len() + 1],
             ..Layout::default()
         };
+        let branches = branches(figure, &mut layout.routes);
+        let mut case_widths = vec![0; rooms.len()];
+        for case in branches.iter().flatten().filter(|branch| branch.is_on_bus) {
+            case_widths[case.target] = case_widths[case.target].max(case.label_width);
+        }
         let mut builder = Self {
             figure,
             nesting: Nesting::new(figure),
             frames: layout.origins.iter().map(|_| Frame::default()).collect(),
-            branches: branches(figure, &mut layout.routes),
+            branches,
+            case_widths,
             asides: rooms.iter().map(|room| room.aside).collect(),
             escapes: Vec::new(),
             is_blocked: vec![false; rooms.len()],
@@ -203,7 +254,7 @@ impl<'f> Builder<'f> {
         let spines = Spines::new(&layers, &self.frames);
         order::arrange(&mut layers, &self.frames, &spines);
         peel::peel(&mut layers, &self.branches);
-        size::items(self, &mut layers);
+        size::items(self, &mut layers, &spines);
         let arcs = Arcs::new(self, &mut layers, region);
         let alignment = align::align(&layers, &self.frames, &spines);
         place::assign(&mut layers, &alignment);
@@ -217,6 +268,12 @@ impl<'f> Builder<'f> {
             Kind::Card(card) => Some(&self.branches[card][pin.slot]),
             _ => None,
         }
+    }
+
+    /// The width of a link's label, if it is a case on a bus.
+    fn case_width(&self, layers: &Layers, link: Link) -> i32 {
+        let branch = self.branch(layers, link);
+        branch.filter(|branch| branch.is_on_bus).map_or(0, |branch| branch.label_width)
     }
 
     /// Moves from each region's own coordinates to the figure's.
@@ -253,16 +310,20 @@ fn branches(figure: &Figure, routes: &mut [Route]) -> Vec<Vec<Branch>> {
                 edges: Vec::new(),
                 is_forward: false,
                 label_width: 0,
+                is_on_bus: false,
             });
             leaving.len() - 1
         });
         leaving[slot].edges.push(index);
         leaving[slot].is_forward |= edge.kind == EdgeKind::Forward;
     }
+    for leaving in branches.iter_mut().filter(|leaving| leaving.len() > 2) {
+        leaving.iter_mut().for_each(|branch| branch.is_on_bus = true);
+    }
     for branch in branches.iter_mut().flatten() {
         let labels = branch.edges.iter().map(|&edge| figure.edges[edge].label.as_str());
         let mut label = labels.filter(|label| !label.is_empty()).collect::<Vec<_>>().join(", ");
-        branch.label_width = BOLD_FONT.plain_width(&label).min(MAX_EDGE_LABEL);
+        branch.label_width = label_width(&label);
         if branch.edges.len() > 1 {
             for &edge in &branch.edges {
                 routes[edge].shared_label = Some(std::mem::take(&mut label));

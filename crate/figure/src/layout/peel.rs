@@ -9,10 +9,10 @@ use super::layers::{Kind, Layers, Sink};
 enum Feed {
     Nothing,
     Card,
-    /// Labels leave room for only one case at the side.
-    Case,
     /// A line that already runs down is better left straight, to leave through the bottom.
     Vertical,
+    /// A case needs its lane to have room for its label.
+    Case,
 }
 
 pub fn peel(layers: &mut Layers, branches: &[Vec<Branch>]) {
@@ -24,7 +24,7 @@ pub fn peel(layers: &mut Layers, branches: &[Vec<Branch>]) {
         links.retain(|link| link.from.is_none_or(|pin| !is_gone[pin.item]));
         for (from, to) in links.iter().filter_map(|link| link.ends()) {
             feeds[to.item] = feeds[to.item].max(match layers.items[from.item].kind {
-                Kind::Card(card) if Branch::is_on_bus(&branches[card]) => Feed::Case,
+                Kind::Card(card) if branches[card][from.slot].is_on_bus => Feed::Case,
                 Kind::Card(_) => Feed::Card,
                 _ => Feed::Vertical,
             });
@@ -41,7 +41,7 @@ pub fn peel(layers: &mut Layers, branches: &[Vec<Branch>]) {
                 false
             }
             (Kind::Lane(net), Feed::Vertical) => is_at_side[net],
-            (_, feed) => feed == Feed::Card || **item == row[0],
+            (_, feed) => feed == Feed::Card,
         };
         for &item in row.iter().take_while(goes_left).chain(row.iter().rev().take_while(runs_up)) {
             is_gone[item] = true;

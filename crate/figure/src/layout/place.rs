@@ -55,7 +55,7 @@ pub fn assign(layers: &mut Layers, alignment: &Alignment) {
     columns.snap();
 
     let x = |item: usize| columns.columns[columns.seats[item].0].x + columns.seats[item].1;
-    let axis = layers.ranks.iter().flatten().next().map_or(0, |&item| x(item));
+    let axis = if layers.items.is_empty() { 0 } else { x(layers.root) };
     for &item in layers.ranks.iter().flatten() {
         layers.items[item].x = x(item) - axis;
     }

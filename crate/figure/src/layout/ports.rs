@@ -1,8 +1,8 @@
 //! Chooses where each link of a channel starts and ends.
 
+use super::Builder;
 use super::layers::{Item, Kind, Layers, Link, Pin, Sink};
 use super::sides::Sides;
-use super::{Branch, Builder};
 
 /// From a card's corner to the outermost port on its top or bottom.
 const PORT_INSET: i32 = 36;
@@ -28,14 +28,9 @@ pub struct Leg {
     pub to_x: i32,
 }
 
-impl Branch {
-    pub fn is_on_bus(branches: &[Self]) -> bool {
-        branches.len() > 2
-    }
-}
-
 pub fn legs(builder: &Builder, layers: &Layers, sides: &Sides, channel: usize) -> Vec<Leg> {
-    let spread = |card: usize| builder.layout.cards[card].width / 2 - PORT_INSET;
+    let half = |card: usize| builder.layout.cards[card].width / 2;
+    let spread = |card: usize| half(card) - PORT_INSET;
     let leg = |&link: &Link| {
         let side = sides.lanes[link.net].unwrap_or(0);
         let runs_up = matches!(layers.nets[link.net].sink, Sink::Up(_));
@@ -51,33 +46,63 @@ pub fn legs(builder: &Builder, layers: &Layers, sides: &Sides, channel: usize) -
         Leg { link, start: Start::Plain, from_x, to_x }
     };
     let mut legs: Vec<Leg> = layers.channels[channel].iter().map(leg).collect();
+    straighten_inlets(layers, &mut legs, spread);
     legs.sort_by_key(|leg| (leg.from_x, leg.to_x));
 
     let row = &layers.ranks[channel];
     for group in legs.chunk_by_mut(|a, b| a.from_x == b.from_x) {
         let Some(pin) = group[0].link.from else { continue };
-        let Item { kind: Kind::Card(card), x, left, .. } = layers.items[pin.item] else { continue };
-        if Branch::is_on_bus(&builder.branches[card]) {
-            group.iter_mut().for_each(|leg| leg.start = Start::Bus);
+        let Item { kind: Kind::Card(card), x, .. } = layers.items[pin.item] else { continue };
+        if builder.branches[card][pin.slot].is_on_bus {
+            // The stem runs straight on into a case that is nearly below it.
+            let nearest = group.iter().map(|leg| leg.to_x).min_by_key(|to| (to - x).abs());
+            let stem = nearest.filter(|to| (to - x).abs() <= PORT_GAP).unwrap_or(x);
+            group.iter_mut().for_each(|leg| (leg.start, leg.from_x) = (Start::Bus, stem));
             continue;
         }
         let before = &row[..row.partition_point(|&item| layers.items[item].x < x)];
         let label = builder.branches[card][pin.slot].label_width;
         let goes_round = group.len() == 2 || group[0].link.to.is_none();
-        let below = if goes_round && is_flank_free(layers, &group[0], before, x - left - label) {
-            (group[0].start, group[0].from_x) = (Start::Flank, group[0].to_x);
-            &mut group[1..]
-        } else {
-            group
-        };
+        let below =
+            if goes_round && is_flank_free(layers, &group[0], before, x - half(card) - label) {
+                (group[0].start, group[0].from_x) = (Start::Flank, group[0].to_x);
+                &mut group[1..]
+            } else {
+                group
+            };
         spread_ports(below, x, spread(card));
     }
     legs
 }
 
+/// A line that comes down over a card runs straight into it, and the others join it there.
+fn straighten_inlets(layers: &Layers, legs: &mut [Leg], spread: impl Fn(usize) -> i32) {
+    let card_at = |pin: Option<Pin>| match layers.items[pin?.item].kind {
+        Kind::Card(card) => Some(card),
+        _ => None,
+    };
+    legs.sort_by_key(|leg| (leg.link.net, (leg.from_x - leg.to_x).abs()));
+    for net in legs.chunk_by_mut(|a, b| a.link.net == b.link.net) {
+        let Leg { link, from_x, to_x, .. } = net[0];
+        // The right end of the top is kept for an edge that runs up.
+        if let (None, Some(card)) = (card_at(link.from), card_at(link.to))
+            && matches!(layers.nets[link.net].sink, Sink::Down(_))
+            && (-spread(card)..=spread(card) - PORT_GAP).contains(&(from_x - to_x))
+        {
+            net.iter_mut().filter(|leg| leg.link.to.is_some()).for_each(|leg| leg.to_x = from_x);
+        }
+    }
+}
+
 /// Whether a leg can run left from `x` to its lane without meeting the items `before` it.
 fn is_flank_free(layers: &Layers, leg: &Leg, before: &[usize], x: i32) -> bool {
-    let ends_in_lane = leg.link.to.is_none_or(|pin| !layers.items[pin.item].is_solid());
+    // A side entry of a region is a lane too.
+    let to = leg.link.to.map(|pin| layers.items[pin.item]);
+    let ends_in_lane = to.is_none_or(|item| match item.kind {
+        Kind::Card(_) => false,
+        Kind::Region(_) => leg.to_x != item.x,
+        Kind::Entry(_) | Kind::Lane(_) => true,
+    });
     let is_clear = before.last().map(|&item| &layers.items[item]).is_none_or(|item| {
         item.x + item.right + 10 <= leg.to_x
             || item.kind == Kind::Lane(leg.link.net) && item.x == leg.to_x

@@ -1,7 +1,7 @@
 //! Stacks a region's ranks and channels, and joins the legs into the routes of its edges.
 
 use super::arcs::Arcs;
-use super::channel::{Channel, Crossing};
+use super::channel::{Channel, Crossing, LABEL_GAP};
 use super::layers::{Item, Kind, Layers, Pin, Sink};
 use super::ports::{self, Start};
 use super::sides::Sides;
@@ -45,7 +45,7 @@ pub fn route(builder: &mut Builder, layers: &Layers, region: usize, mut arcs: Ar
         match item.kind {
             Kind::Card(card) => {
                 let rect = &mut builder.layout.cards[card];
-                (rect.x, rect.y) = (at.x - item.left, at.y);
+                (rect.x, rect.y) = (at.x - rect.width / 2, at.y);
                 cards += 1;
             }
             Kind::Region(inner) => {
@@ -114,7 +114,7 @@ impl Router<'_, '_> {
         self.layers.ranks[0].iter().filter_map(port).collect()
     }
 
-    fn join(&mut self, &Crossing { leg, y, dodge }: &Crossing) {
+    fn join(&mut self, &Crossing { leg, y, dodge, is_label_left }: &Crossing) {
         let (link, items) = (leg.link, &self.layers.items);
         let mut next = match link.to.map(|pin| (pin, items[pin.item])) {
             None => self.after_side[link.net],
@@ -149,13 +149,13 @@ impl Router<'_, '_> {
                 let rect = self.builder.layout.cards[card];
                 let (port, flank) =
                     (point(leg.from_x, rect.bottom()), point(rect.x, rect.bottom() - LAST_ROW));
-                let is_last = link.to.is_none() && leg.to_x > leg.from_x;
                 let (start, at, ends_there) = match leg.start {
-                    Start::Plain => (port, port + point(-7, 15), true),
-                    Start::Second => (port, port + point(7, 15), false),
-                    Start::Bus => {
-                        (port, point(leg.to_x + if is_last { -6 } else { 6 }, y + 15), is_last)
+                    Start::Plain => (port, port + point(-LABEL_GAP, 15), true),
+                    Start::Second => (port, port + point(LABEL_GAP, 15), false),
+                    Start::Bus if is_label_left => {
+                        (port, point(leg.to_x - LABEL_GAP, y + 15), true)
                     }
+                    Start::Bus => (port, point(leg.to_x + LABEL_GAP, y + 15), false),
                     Start::Flank => {
                         next = self.prepend(&[point(leg.to_x, flank.y)], next);
                         (flank, flank + point(-8, -6), true)

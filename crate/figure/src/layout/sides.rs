@@ -34,10 +34,11 @@ impl Sides {
         let ranks_left = items().map(|item| item.x - item.left).min().unwrap_or(0);
         let ranks_right = items().map(|item| item.x + item.right).max().unwrap_or(0);
 
-        let mut spans = vec![None; layers.nets.len()];
+        let (mut spans, mut case_width) = (vec![None; layers.nets.len()], 0);
         for (channel, links) in layers.channels.iter().enumerate() {
             for link in links.iter().filter(|link| link.ends().is_none()) {
                 let is_exit = layers.nets[link.net].sink == Sink::Exit;
+                case_width = case_width.max(builder.case_width(layers, *link));
                 let last = if is_exit { layers.last_rank() } else { channel };
                 spans[link.net].get_or_insert((channel as i32, 0)).1 = last as i32 + 1;
             }
@@ -59,13 +60,14 @@ impl Sides {
         };
 
         let padding = if region.is_some() { PADDING } else { 0 };
-        let arcs_right = ranks_right + arcs_width;
+        let arcs_right = ranks_right + arcs_width.max(case_width);
         let up = fill(|sink| matches!(sink, Sink::Up(_)), arcs_right + 22, LANE_PITCH);
         let down = fill(|sink| matches!(sink, Sink::Down(_)), ranks_left - PADDING, -LANE_PITCH);
         let mut border_left = down.unwrap_or(ranks_left) - padding;
         if let Some(region) = region {
-            // The chip ends before the first edge that comes in, which is on the axis.
-            border_left = border_left.min(-CHIP_INSET - region.chip_width() - 12);
+            // The chip ends before the first edge that comes in.
+            let first = layers.ranks[0].first().map_or(0, |&entry| layers.items[entry].x);
+            border_left = border_left.min(first - CHIP_INSET - region.chip_width() - 12);
         }
         let left = fill(|sink| sink == Sink::Exit, border_left - EXIT_GAP, -LANE_PITCH);
         let border_right = up.map_or(arcs_right + padding, |x| x + BACK_INSET);

@@ -24,7 +24,7 @@ pub enum Claim {
 
 pub struct Spines {
     /// For each item, the first item of its spine.
-    heads: Vec<usize>,
+    pub heads: Vec<usize>,
     fan_out: Vec<usize>,
     /// For each join, the branch on whose spine it lies.
     pub resumes: Vec<Option<usize>>,
@@ -78,15 +78,12 @@ impl Spines {
     }
 
     pub fn claim(&self, layers: &Layers, from: Pin, to: Pin) -> Option<Claim> {
-        let end = |sink| match sink {
-            Sink::Down(pin) => layers.items[pin.item].rank,
-            Sink::Up(_) | Sink::Exit => layers.last_rank(),
-        };
         match (layers.lane_sink(from.item), layers.lane_sink(to.item)) {
             (None, None) if self.heads[from.item] == self.heads[to.item] => Some(Claim::Spine),
             (Some(_), Some(_)) => Some(Claim::Lane),
-            (None, Some(sink)) if self.fan_out[from.item] == 1 => {
-                (end(sink) - layers.items[to.item].rank <= MAX_TAIL).then_some(Claim::Tail)
+            (None, Some(_)) if self.fan_out[from.item] == 1 => {
+                (layers.end_rank(to.item) - layers.items[to.item].rank <= MAX_TAIL)
+                    .then_some(Claim::Tail)
             }
             _ => None,
         }
@@ -113,8 +110,12 @@ fn dominator_tree(layers: &Layers, nodes: &[usize]) -> Vec<Vec<usize>> {
     }
     let mut tree = vec![Ancestry { parent: root, jump: root, depth: 0 }; root + 1];
     let mut children = vec![Vec::new(); root + 1];
+    // Side entries and dead code do not bend the spine of the code that they jump into.
+    let mut is_main = vec![false; root];
     for &node in nodes {
-        let sources = predecessors[node].iter().copied();
+        is_main[node] = node == layers.root || predecessors[node].iter().any(|&item| is_main[item]);
+        let sources =
+            predecessors[node].iter().copied().filter(|&item| is_main[item] == is_main[node]);
         let parent = sources.reduce(|a, b| meet(&tree, a, b)).unwrap_or(root);
         let (above, far) = (tree[parent], tree[tree[parent].jump]);
         let doubles = above.depth - far.depth == far.depth - tree[far.jump].depth;

@@ -50,7 +50,7 @@ impl Layout {
             let mut arcs: Vec<(usize, &Arc)> = figure.arcs.iter().enumerate().collect();
             arcs.sort_by_key(|(_, arc)| arc.selected);
             arcs.iter().for_each(|&(index, arc)| self.arc(out, index, arc));
-            arcs.iter().for_each(|&(index, arc)| self.arc_chips(out, index, arc));
+            arcs.iter().for_each(|&(index, arc)| self.arc_words(out, index, arc));
             self.notes(&figure.notes).append_to(out);
         })
     }
@@ -67,17 +67,12 @@ impl Layout {
             put!(out, r#"<g class="edge{kind}{mark}" data-key="{key}" data-edge="{index}">"#);
             let head = if matches!(edge.mark, Mark::None | Mark::Dimmed) { 8 } else { 10 };
             arrow(out, &self.edge_line(index), head, edge.kind != EdgeKind::Forward, |_| CORNER);
-            let (route, from) = (&self.routes[index], self.card_rect(edge.from));
-            let class = if route.label.ends_there { "case end" } else { "case" };
-            let words = route.shared_label.as_ref().unwrap_or(&edge.label);
-            label(
-                out,
-                class,
-                point(from.x, from.y) + route.label.at,
-                BOLD_FONT,
-                words,
-                MAX_EDGE_LABEL,
-            );
+            let (words, area) = self.edge_label(index, edge);
+            let (class, x) = match self.routes[index].label.ends_there {
+                true => ("case end", area.right()),
+                false => ("case", area.x),
+            };
+            label(out, class, point(x, area.bottom()), BOLD_FONT, words, MAX_EDGE_LABEL);
             out.push_str("</g>");
         })
     }
@@ -117,24 +112,12 @@ impl Layout {
         put!(out, "{}>", Picked(&region.pick));
         rect(out, "area", border, if depth == 1 { 16 } else { 13 });
         if !region.label.is_empty() || !region.detail.is_empty() {
-            let (x, y) = (border.x + CHIP_INSET, border.y);
-            rect(out, "chip", Rect { x, y: y - 10, width: region.chip_width(), height: 20 }, 10);
-            label(
-                out,
-                "id",
-                point(x + CHIP_PADDING + 1, y + 4),
-                BOLD_FONT,
-                &region.label,
-                i32::MAX,
-            );
-            text(
-                out,
-                "trips",
-                point(x + region.detail_start(), y + 4),
-                LABEL_FONT,
-                &region.detail,
-                MAX_CHIP_TEXT,
-            );
+            let chip = self.chip_rect(index, region);
+            let at = |offset: i32| point(chip.x + offset, border.y + 4);
+            rect(out, "chip", chip, 10);
+            label(out, "id", at(CHIP_PADDING + 1), BOLD_FONT, &region.label, i32::MAX);
+            let start = at(region.detail_start());
+            text(out, "trips", start, LABEL_FONT, &region.detail, MAX_CHIP_TEXT);
         }
         out.push_str("</g>\n");
     }
@@ -142,7 +125,7 @@ impl Layout {
     fn arc(&self, out: &mut String, index: usize, arc: &Arc) {
         let line = self.arc_line(index, arc);
         let Some(&Point { x, y }) = line.first() else { return };
-        open_arc(out, arc, &format!("arc{index}"), 0);
+        open_arc(out, arc, &format!("arc{index}"), when(self.arcs[index].is_crowded, " crowded"));
         let radius = |corner| if corner < 2 { self.arcs[index].radius } else { CORNER };
         arrow(out, &line, if arc.selected { 12 } else { 9 }, false, radius);
         put!(
@@ -154,21 +137,21 @@ impl Layout {
         out.push_str("</g>\n");
     }
 
-    fn arc_chips(&self, out: &mut String, index: usize, arc: &Arc) {
-        let route = &self.arcs[index];
-        open_arc(out, arc, &format!("chain{index}"), self.depths[arc.update.card]);
-        let chips = [
-            ("chain", arc.phi, route.chip, &arc.chain),
-            ("step", arc.update, route.step, &arc.step),
-        ];
-        let count = if self.arc_line(index, arc).is_empty() { 1 } else { 2 };
-        for (class, place, at, words) in
-            chips.into_iter().take(count).filter(|chip| !chip.3.is_empty())
+    fn arc_words(&self, out: &mut String, index: usize, arc: &Arc) {
+        let (chain, step) = self.arc_chips(index, arc);
+        open_arc(
+            out,
+            arc,
+            &format!("chain{index}"),
+            &format!(" depth{}", tint(self.step_depth(index, arc))),
+        );
+        for (class, area, words) in [("chain", Some(chain), &arc.chain), ("step", step, &arc.step)]
         {
-            let row = self.row_rect(place);
-            let (x, y) = (row.right() + at.x, row.y + ROW_HEIGHT / 2);
-            rect(out, class, Rect { x, y: y - 9, width: Arc::chip_width(words), height: 18 }, 5);
-            text(out, class, point(x + CHIP_PADDING, y + 4), ARC_FONT, words, MAX_CHIP_TEXT);
+            if let Some(area) = area.filter(|_| !words.is_empty()) {
+                rect(out, class, area, 5);
+                let at = point(area.x + CHIP_PADDING, area.y + 13);
+                text(out, class, at, ARC_FONT, words, MAX_CHIP_TEXT);
+            }
         }
         out.push_str("</g>\n");
     }
@@ -224,13 +207,8 @@ fn tint(depth: usize) -> usize {
     if depth < 2 { depth } else { 2 + depth % 2 }
 }
 
-/// `depth` is that of the region whose tint hides the line behind the step.
-fn open_arc(out: &mut String, arc: &Arc, key: &str, depth: usize) {
-    let (color, selected) = (arc.color % COLORS, when(arc.selected, " selected"));
-    put!(
-        out,
-        r#"<g class="arc c{color} depth{}{selected}" data-key="{key}"{}>"#,
-        tint(depth),
-        Picked(&arc.pick)
-    );
+fn open_arc(out: &mut String, arc: &Arc, key: &str, class: &str) {
+    let (color, selected, pick) =
+        (arc.color % COLORS, when(arc.selected, " selected"), Picked(&arc.pick));
+    put!(out, r#"<g class="arc c{color}{class}{selected}" data-key="{key}"{pick}>"#);
 }

@@ -32,7 +32,7 @@ pub fn plain(count: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> F
 }
 
 /// Each strongly connected part is a region: a loop if it has one entry, and otherwise an
-/// irreducible cycle. Without the edges to its entries, it is searched again.
+/// irreducible cycle. Without the edges to its first entry, it is searched again.
 pub fn with_regions(count: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Figure {
     let mut figure = plain(count, edges);
     let live = reached(&figure, 0, |_| true);
@@ -53,9 +53,7 @@ pub fn with_regions(count: usize, edges: impl IntoIterator<Item = (usize, usize)
             };
             let entries: Vec<usize> = (0..count).filter(is_entry).collect();
             let header = (entries.len() == 1).then(|| entries[0]);
-            for edge in
-                figure.edges.iter_mut().filter(|e| inside[e.from] && entries.contains(&e.to))
-            {
+            for edge in figure.edges.iter_mut().filter(|e| inside[e.from] && e.to == entries[0]) {
                 edge.kind = if header.is_some() { EdgeKind::Back } else { EdgeKind::Retreating };
             }
             let region = Some(figure.regions.len());

@@ -42,6 +42,7 @@ pub fn check(figure: &Figure) -> Layout {
     edges_join_their_cards(figure, &layout);
     lines_avoid_cards(figure, &layout);
     unrelated_edges_keep_apart(figure, &layout);
+    words_avoid_cards(figure, &layout);
     layout
 }
 
@@ -149,4 +150,38 @@ fn unrelated_edges_keep_apart(figure: &Figure, layout: &Layout) {
             );
         }
     }
+}
+
+/// The boxes of the labels of edges and the chips of regions.
+fn words(figure: &Figure, layout: &Layout) -> Vec<Rect> {
+    let labels =
+        figure.edges.iter().enumerate().map(|(index, edge)| layout.edge_label(index, edge));
+    let chips = figure.regions.iter().enumerate();
+    let chips = chips.map(|(index, region)| (&region.label[..], layout.chip_rect(index, region)));
+    labels.chain(chips).filter(|(text, _)| !text.is_empty()).map(|(_, area)| area).collect()
+}
+
+fn words_avoid_cards(figure: &Figure, layout: &Layout) {
+    let mut boxes = words(figure, layout);
+    for (index, arc) in figure.arcs.iter().enumerate() {
+        let (chain, step) = layout.arc_chips(index, arc);
+        boxes.extend(step.into_iter().chain([chain]));
+    }
+    for area in boxes {
+        assert!(encloses(page(layout), area), "the words at {area:?} are off the page");
+        let covered = (0..figure.cards.len()).find(|&card| overlap(area, layout.card_rect(card)));
+        assert_eq!(covered, None, "the words at {area:?} are on a card");
+    }
+}
+
+/// Also holds that nothing touches a label, which the cases of tangled switches can miss.
+pub fn check_legible(figure: &Figure) -> Layout {
+    let layout = check(figure);
+    let lines: Vec<_> = (0..figure.edges.len()).map(|edge| layout.edge_line(edge)).collect();
+    let mut taken: Vec<Rect> = lines.iter().flat_map(|line| segments(line)).collect();
+    for area in words(figure, &layout) {
+        assert!(!taken.iter().any(|&other| overlap(area, other)), "something touches {area:?}");
+        taken.push(area);
+    }
+    layout
 }

@@ -2,7 +2,7 @@ mod graphs;
 mod invariants;
 
 use graphs::{add_arcs, any_figure, card, edge, plain, with_regions};
-use invariants::check;
+use invariants::{check, check_legible};
 use phiscope_figure::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -48,7 +48,7 @@ proptest! {
 #[test]
 fn nested_loops_have_one_spine_and_exits_on_the_left() {
     let figure = with_regions(7, [(0, 1), (1, 2), (1, 6), (2, 3), (3, 4), (3, 5), (4, 3), (5, 1)]);
-    let layout = check(&figure);
+    let layout = check_legible(&figure);
     assert!((1..7).all(|card| middle(&layout, card) == middle(&layout, 0)));
     for (exit, region) in [(2, 0), (5, 1)] {
         assert!(layout.edge_line(exit)[1].x < layout.region_rect(region).x);
@@ -62,7 +62,7 @@ fn nested_loops_have_one_spine_and_exits_on_the_left() {
 fn diamonds_are_symmetric_with_true_on_the_left() {
     let diamond =
         |top: usize| [(top, top + 1), (top, top + 2), (top + 1, top + 3), (top + 2, top + 3)];
-    let layout = check(&plain(61, (0..20).flat_map(|index| diamond(3 * index))));
+    let layout = check_legible(&plain(61, (0..20).flat_map(|index| diamond(3 * index))));
     for top in (0..60).step_by(3) {
         let [branch, yes, no, join] = [0, 1, 2, 3].map(|step| middle(&layout, top + step));
         assert!(
@@ -75,7 +75,8 @@ fn diamonds_are_symmetric_with_true_on_the_left() {
 #[test]
 fn early_returns_leave_the_spine_straight() {
     let step = |test: usize| [(test, test + 1), (test, test + 2), (test + 1, 41)];
-    let layout = check(&plain(42, (0..20).flat_map(|index| step(2 * index)).chain([(40, 41)])));
+    let layout =
+        check_legible(&plain(42, (0..20).flat_map(|index| step(2 * index)).chain([(40, 41)])));
     assert!((0..36).step_by(2).all(|card| middle(&layout, card) == middle(&layout, 0)));
 }
 
@@ -83,7 +84,7 @@ fn early_returns_leave_the_spine_straight() {
 fn awkward_shapes_are_laid_out_cleanly() {
     let switch =
         (2..102).flat_map(|case| [(1, case), (case, if case % 3 == 0 { case + 1 } else { 102 })]);
-    check(&with_regions(104, switch.chain([(0, 1), (1, 2), (1, 2), (102, 1), (102, 103)])));
+    check_legible(&with_regions(104, switch.chain([(0, 1), (1, 2), (1, 2), (102, 1), (102, 103)])));
     let complete = (0..8).flat_map(|from| (1..8).map(move |to| (from, to)));
     check(&with_regions(8, complete));
     check(&with_regions(5, [(0, 0), (1, 2), (2, 1), (2, 0), (3, 3)]));
@@ -95,7 +96,7 @@ fn thirty_recurrences_get_thirty_lanes() {
     let mut figure = with_regions(4, [(0, 1), (1, 2), (2, 1), (2, 3)]);
     (figure.cards[1].rows, figure.cards[2].rows) = (card(1, 30).rows, card(2, 30).rows);
     add_arcs(&mut figure, std::iter::repeat_n(2, 30));
-    let layout = check(&figure);
+    let layout = check_legible(&figure);
     let mut lanes: Vec<i32> =
         figure.arcs.iter().enumerate().map(|(i, arc)| layout.arc_line(i, arc)[1].x).collect();
     lanes.sort();

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use self::sorter::Sorter;
 use self::strand::Ties;
-use super::layers::{Kind, Layers, Sink};
+use super::layers::{Kind, Layers, Pin, Sink};
 use super::spine::Spines;
 use super::{Frame, library};
 
@@ -43,27 +43,37 @@ pub fn arrange(layers: &mut Layers, frames: &[Frame], spines: &Spines) {
     }
 }
 
-/// Fills the ranks depth first: exits on the left, then edges that skip ranks, then the
-/// branches in their own order, and back edges on the right.
+/// Fills the ranks depth first: exits and side entries on the left, then an edge that skips
+/// the other arm, then the branches in their own order, and back edges on the right.
 fn walk(layers: &mut Layers) {
-    let mut successors = vec![SmallVec::<[(u8, usize, usize); 2]>::new(); layers.items.len()];
+    let mut successors = vec![SmallVec::<[(Pin, usize); 2]>::new(); layers.items.len()];
     for (from, to) in layers.channels.iter().flatten().filter_map(|link| link.ends()) {
-        let side = match layers.lane_sink(to.item) {
-            _ if matches!(layers.items[from.item].kind, Kind::Region(_)) => 0,
-            Some(Sink::Exit) => 0,
-            Some(Sink::Down(_)) => 1,
-            None => 2,
-            Some(Sink::Up(_)) => 3,
-        };
-        successors[from.item].push((side, from.slot, to.item));
+        successors[from.item].push((from, to.item));
     }
-    let mut is_seen = vec![false; layers.items.len()];
+    for (item, next) in layers.items.iter().zip(&mut successors) {
+        let is_switch = next.len() > 2;
+        next.sort_by_key(|&(from, to)| {
+            let side = match layers.lane_sink(to) {
+                _ if matches!(item.kind, Kind::Region(_)) => 0,
+                Some(Sink::Exit) => 0,
+                Some(Sink::Down(_)) if !is_switch => 1,
+                Some(Sink::Down(_)) | None => 2,
+                Some(Sink::Up(_)) => 3,
+            };
+            (side, from.slot)
+        });
+    }
+    let depth = |item: usize| match (layers.items[item].rank, &successors[item][..]) {
+        (0, &[(_, next)]) => layers.end_rank(next),
+        _ => 0,
+    };
     let mut stack: Vec<usize> = (0..layers.items.len()).rev().collect();
+    stack.sort_by_key(|&item| depth(item));
+    let mut is_seen = vec![false; layers.items.len()];
     while let Some(item) = stack.pop() {
         if !std::mem::replace(&mut is_seen[item], true) {
             layers.ranks[layers.items[item].rank].push(item);
-            successors[item].sort_unstable();
-            stack.extend(successors[item].iter().rev().map(|&(.., next)| next));
+            stack.extend(successors[item].iter().rev().map(|&(_, next)| next));
         }
     }
 }
