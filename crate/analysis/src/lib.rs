@@ -11,6 +11,7 @@ pub mod irreducible;
 pub mod liveness;
 pub mod loops;
 pub mod origins;
+pub mod paths;
 pub mod post_dominators;
 pub mod uses;
 pub mod verify;

@@ -55,6 +55,13 @@ pub trait Chapter {
     fn redraw(&self, listing: &Listing, block: Block, step: usize, card: &mut Card) {}
 }
 
+/// For the key of a step: its source, and its place among the edges from there.
+pub fn edge_key(listing: &Listing, edge: Edge) -> String {
+    let (f, from) = (&listing.function, listing.function[edge].from);
+    let place = f[from].succs.iter().position(|&other| other == edge);
+    format!("{}/{}", f.block_name(from), place.unwrap_or(0))
+}
+
 /// A chapter short enough to write out whole, each moment with its key.
 pub struct Slides(pub &'static str, pub Vec<(String, Moment)>);
 

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
+use crate::listing::Listing;
 use crate::page::{Action, Content, Fact, Font, ListItem, Prose, Run, Section, TableRow, Tone};
-use crate::prose::{muted, plain};
+use crate::prose::{Phrase, muted, plain, say};
 use crate::topic::{COUNTS_FROM_ONE, Topic, UNSET_IS_UNDEFINED};
 
 /// A step sends no more rows than this, so that it costs the same in any function.
 const MAX_ROWS: usize = 40;
 
-const KEYWORDS: [&str; 9] =
-    ["for", "if", "else", "while", "repeat", "until", "return", "and", "unless"];
+const KEYWORDS: [&str; 8] = ["for", "if", "else", "while", "repeat", "until", "return", "unless"];
 
 pub fn section(title: &str, aside: &str, contents: impl IntoIterator<Item = Content>) -> Section {
     Section { title: title.into(), aside: aside.into(), contents: contents.into_iter().collect() }
@@ -37,6 +37,24 @@ pub fn window(count: usize, current: Option<usize>, size: usize) -> Range<usize>
     start..count.min(start + size)
 }
 
+/// The members around the one at `current`, a box each.
+pub fn chips(listing: &Listing, members: &[impl Phrase], current: usize) -> Content {
+    const MAX_CHIPS: usize = 24;
+    if members.is_empty() {
+        return hint("Empty.");
+    }
+    let shown = window(members.len(), Some(current), MAX_CHIPS);
+    let chip = |member: &_| say!(listing, "{member}", member);
+    let chips = (omitted(shown.start).into_iter())
+        .chain(members[shown.clone()].iter().map(chip))
+        .chain(omitted(members.len() - shown.end));
+    Content::Chips(chips.collect())
+}
+
+fn omitted(count: usize) -> Option<Prose> {
+    (count > 0).then(|| muted(plain(format!("{count} more"))))
+}
+
 /// The rows around the current one.
 pub fn table<T: Copy + PartialEq, const N: usize>(
     head: [&str; N],
@@ -46,10 +64,7 @@ pub fn table<T: Copy + PartialEq, const N: usize>(
 ) -> Content {
     let place = items.iter().position(|&item| Some(item) == current);
     let shown = window(items.len(), place, MAX_ROWS);
-    let omitted = |count: usize| {
-        let cells = vec![muted(plain(format!("{count} more")))];
-        (count > 0).then_some(TableRow { cells, current: false })
-    };
+    let omitted = |count| Some(TableRow { cells: vec![omitted(count)?], current: false });
     let row = |&item: &T| TableRow { cells: cells(item).into(), current: Some(item) == current };
     let rows = (omitted(shown.start).into_iter())
         .chain(items[shown.clone()].iter().map(row))

@@ -30,7 +30,22 @@ pub trait Phrase {
 }
 
 /// `{a, b}`. A bare `Vec` reads "a and b".
-pub struct Set<T>(pub Vec<T>);
+pub struct Set<T> {
+    first: Vec<T>,
+    total: usize,
+}
+
+impl<T> Set<T> {
+    /// Only the members that will be named are put through `phrase`.
+    pub fn of<M>(members: impl IntoIterator<Item = M>, phrase: impl Fn(M) -> T) -> Set<T> {
+        let mut members = members.into_iter().fuse();
+        let first: Vec<T> = members.by_ref().take(MAX_LISTED + 1).map(phrase).collect();
+        Set { total: first.len() + members.count(), first }
+    }
+}
+
+/// `B0 → B2 → B3`: a block, and the edges from there.
+pub struct Path<'a>(pub Block, pub &'a [Edge]);
 
 /// `Count(3, "block")` reads "3 blocks".
 pub struct Count(pub usize, pub &'static str);
@@ -152,12 +167,28 @@ impl<T: Listable> Phrase for Vec<T> {
 
 impl<T: Phrase> Phrase for Set<T> {
     fn write(&self, listing: &Listing, out: &mut Prose) {
-        if self.0.is_empty() {
+        if self.total == 0 {
             return "∅".write(listing, out);
         }
         "{".write(listing, out);
-        join(&listed(&self.0), self.0.len(), ", ", listing, out);
+        join(&listed(&self.first), self.total, ", ", listing, out);
         "}".write(listing, out);
+    }
+}
+
+impl Phrase for Path<'_> {
+    fn write(&self, listing: &Listing, out: &mut Prose) {
+        let &Path(start, edges) = self;
+        let skipped = if edges.len() > MAX_LISTED { 3..edges.len() - 3 } else { 0..0 };
+        start.write(listing, out);
+        for (place, &edge) in edges.iter().enumerate() {
+            if !skipped.contains(&place) {
+                " → ".write(listing, out);
+                listing.function[edge].to.write(listing, out);
+            } else if place == skipped.start {
+                " → …".write(listing, out);
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use phiscope_figure::{Figure, Glyph};
 use phiscope_ir::{Block, Span};
 
 use crate::cards;
-use crate::lesson::Chapter;
+use crate::lesson::{Chapter, Moment, Slides};
 use crate::listing::Listing;
 use crate::page::{KeyEntry, Panel, Prose, Sample, Section};
 use crate::prose::plain;
@@ -39,6 +39,13 @@ impl Scene {
         if chapter.steps() > 0 {
             self.lesson.push(Box::new(chapter));
         }
+    }
+
+    /// Opens and closes the lesson with what it finds, for readers who only want that.
+    pub fn frame_with(&mut self, result: Moment) {
+        self.lesson
+            .insert(0, Box::new(Slides("Overview", vec![("overview".into(), result.clone())])));
+        self.add(Slides("Result", vec![("result".into(), result)]));
     }
 
     pub fn explain(&mut self, glyph: Glyph, meaning: &str) {

@@ -79,3 +79,14 @@ pub fn into_ssa_traced(
         names::name_versions(f);
     }
 }
+
+/// Where `flavor` would put phis, by variable.
+pub fn phi_sites(f: &Function, dominators: &Dominators, flavor: Flavor) -> Vec<(Variable, Block)> {
+    let (mut sites, frontiers) = (Vec::new(), Frontiers::new(f, dominators));
+    place::place_phis(&mut f.clone(), dominators, &frontiers, flavor, &mut |event| {
+        if let Event::Reached { variable, block, phi: Some(_) } = event {
+            sites.push((variable, block));
+        }
+    });
+    sites
+}

@@ -108,6 +108,13 @@ impl Listing {
         self.places[instruction]
     }
 
+    /// The rows of its block that show `instruction`. A folded read can be in several.
+    pub fn rows_with(&self, instruction: Value) -> impl Iterator<Item = usize> {
+        let uses = if self.folded[instruction] { self.uses.of(instruction) } else { &[] };
+        let showing = [instruction].into_iter().chain(uses.iter().skip(1).map(|using| using.user));
+        showing.filter_map(|value| Some(self.place(value)?.row))
+    }
+
     pub fn line(&self, instruction: Value) -> Option<&Line> {
         self.place(instruction).map(|place| &self.lines[Block::new(place.card)][place.row])
     }
@@ -159,9 +166,13 @@ impl Listing {
     }
 
     pub fn row(&self, line: &Line) -> Row {
+        Row { text: self.text(line), pick: self.pick(line), ..Row::default() }
+    }
+
+    /// What a click on the row picks: the name that it defines.
+    pub fn pick(&self, line: &Line) -> Option<String> {
         let name = self.defines(line.instruction).then(|| self.name(line.instruction));
-        let pick = name.map(|name| self.name_prose(name).pick);
-        Row { text: self.text(line), pick: pick.flatten(), ..Row::default() }
+        self.name_prose(name?).pick
     }
 
     /// The row that shows `instruction`, for a panel or a sentence.

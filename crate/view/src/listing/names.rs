@@ -33,6 +33,18 @@ pub enum Picked {
     Variable(Variable),
 }
 
+impl Picked {
+    /// The block that it is, heads or stands in.
+    pub fn block(self, listing: &Listing) -> Option<Block> {
+        match self {
+            Picked::Block(block) => Some(block),
+            Picked::Loop(id) => Some(listing.loops[id].header),
+            Picked::Value(value) => listing.function[value].block.expand(),
+            Picked::Variable(_) => None,
+        }
+    }
+}
+
 impl Names {
     pub fn new(f: &Function, uses: &Uses, folded: &Folded, counts_from_one: bool) -> Names {
         let looks_like_ours =

@@ -1,6 +1,9 @@
 //! The views, in the order of their tabs.
 
+mod dominance;
 mod graph;
+mod loops;
+mod ssa;
 
 use phiscope_ir::Reading;
 
@@ -18,8 +21,21 @@ struct View {
     scene: fn(&Topic) -> Scene,
 }
 
-const VIEWS: &[View] =
-    &[View { id: "graph", title: "Graph", tolerates: Reading::EdgesMissing, scene: graph::scene }];
+const VIEWS: &[View] = &[
+    view("graph", "Graph", Reading::EdgesMissing, graph::scene),
+    view("dominators", "Dominators", Reading::InstructionsMissing, dominance::scene),
+    view("ssa", "SSA", Reading::Whole, ssa::scene),
+    view("loops", "Loops", Reading::InstructionsMissing, loops::scene),
+];
+
+const fn view(
+    id: &'static str,
+    title: &'static str,
+    tolerates: Reading,
+    scene: fn(&Topic) -> Scene,
+) -> View {
+    View { id, title, tolerates, scene }
+}
 
 pub fn view_names() -> Vec<Named> {
     VIEWS.iter().map(|view| Named { id: view.id, title: view.title }).collect()

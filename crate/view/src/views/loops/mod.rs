@@ -1,0 +1,147 @@
+//! The Loops view: the forest of loops, and how it is found.
+
+mod back_edges;
+mod growth;
+mod search;
+
+use cranelift_entity::EntityRef;
+use phiscope_analysis::{IrreducibleCycle, Loop, irreducible_cycles};
+use phiscope_figure::{Glyph, Mark};
+use phiscope_ir::Block;
+
+use crate::lesson::Moment;
+use crate::listing::Listing;
+use crate::page::{Content, ListItem, Prose, Section};
+use crate::panels::{facts, hint, item, section};
+use crate::prose::{Count, Set, muted, plain, say};
+use crate::scene::Scene;
+use crate::topic::Topic;
+
+pub fn scene(topic: &Topic) -> Scene {
+    let mut scene = Scene::new(topic, topic.with_variables(), "Loops");
+    let (listing, regions) = (&scene.listing, scene.figure.regions.len());
+    let block = topic.picked(listing).and_then(|picked| picked.block(listing));
+    let picked = block.and_then(|block| listing.loops.innermost(block));
+    if let Some(id) = picked {
+        scene.figure.regions[id.index()].selected = true;
+    }
+    let result = result(listing, picked);
+    scene.add(search::Search::new(&scene.listing, regions));
+    scene.add(back_edges::BackEdges::new(&scene.listing, regions));
+    scene.add(growth::Growth::new(&scene.listing, regions));
+    scene.frame_with(result);
+    scene.explain(Glyph::MarkedEdge(Mark::Marked), "Tree edge, path or exit");
+    scene.explain(Glyph::MarkedEdge(Mark::Contrasted), "Edge that closes a cycle");
+    scene
+}
+
+fn result(listing: &Listing, picked: Option<Loop>) -> Moment {
+    let (f, loops) = (&listing.function, &listing.loops);
+    let cycles = irreducible_cycles(f, &listing.dominators, loops);
+    let mut moment = Moment { sentence: summary(listing, cycles.len()), ..Moment::default() };
+    if let Some(shown) = picked.or(loops.ids().next()) {
+        moment.sections.extend([forest(listing, shown), about(listing, shown)]);
+    }
+    if let Some(id) = picked {
+        let data = &loops[id];
+        let template =
+            "{id} is entered only at its header {header}, and goes round by {back}. {leaving}";
+        let leaving = match data.exits.len() {
+            0 => plain("No edge leaves it."),
+            _ => say!(listing, "It is left by {exits}.", exits = data.exits.to_vec()),
+        };
+        moment.sentence = say!(
+            listing,
+            template,
+            id,
+            header = data.header,
+            back = data.back_edges.to_vec(),
+            leaving
+        );
+        moment.blocks.push((data.header, Mark::Current));
+        moment.edges.extend(data.exits.iter().map(|&edge| (edge, Mark::Marked)));
+        moment.edges.extend(data.back_edges.iter().map(|&edge| (edge, Mark::Contrasted)));
+    }
+    const MAX_CYCLES: usize = 8;
+    moment.sections.extend(cycles.iter().take(MAX_CYCLES).map(|cycle| irreducible(listing, cycle)));
+    moment.sections.push(section("", "", [hint("Step forward to see how loops are found.")]));
+    moment
+}
+
+fn summary(listing: &Listing, cycles: usize) -> Prose {
+    let loops = listing.loops.ids().len();
+    let template = match (loops, cycles) {
+        (0, 0) => "No cycle can be reached from the entry, so this function has no loop.",
+        (_, 0) => {
+            "This function has {loops}. A natural loop is a cycle with one way in, through a \
+             header that dominates all its blocks."
+        }
+        (0, _) => {
+            "This function has no natural loop, but {cycles}: with several ways in, no one block \
+             can be the header."
+        }
+        _ => {
+            "This function has {loops}, and {cycles}: with several ways in, no one block can be \
+             the header."
+        }
+    };
+    say!(
+        listing,
+        template,
+        loops = Count(loops, "natural loop"),
+        cycles = Count(cycles, "irreducible cycle")
+    )
+}
+
+fn forest(listing: &Listing, shown: Loop) -> Section {
+    let loops = &listing.loops;
+    let line = |id: Loop| {
+        let (header, count) =
+            (listing.label(loops[id].header), Count(loops.blocks(id).len(), "block"));
+        let detail = muted(say!(listing, "header {header}, {count}", header, count));
+        ListItem {
+            depth: loops[id].depth - 1,
+            selected: id == shown,
+            ..item(listing.loop_name(id), detail)
+        }
+    };
+    section("Loop forest", "", [Content::List(loops.ids().map(line).collect())])
+}
+
+fn about(listing: &Listing, id: Loop) -> Section {
+    let (f, data) = (&listing.function, &listing.loops[id]);
+    let mut latches: Vec<Block> = data.back_edges.iter().map(|&edge| f[edge].from).collect();
+    latches.dedup();
+    let preheader = match (data.preheader(f), &data.entries[..]) {
+        (Some(block), _) => say!(listing, "{block}", block),
+        (None, &[only]) => say!(listing, "none: {from} also leads elsewhere", from = f[only].from),
+        (None, entries) => {
+            say!(listing, "none: it is entered by {entries}", entries = entries.to_vec())
+        }
+    };
+    let exits = match data.exits.len() {
+        0 => plain("none: no edge leaves it"),
+        _ => say!(listing, "{exits}", exits = data.exits.to_vec()),
+    };
+    let rows = [
+        ("Header", say!(listing, "{header}", header = data.header)),
+        (if latches.len() == 1 { "Latch" } else { "Latches" }, say!(listing, "{latches}", latches)),
+        ("Preheader", preheader),
+        ("Exits", exits),
+        ("Blocks", block_set(listing, listing.loops.blocks(id).to_vec())),
+    ];
+    section(&listing.loop_name(id).text, &format!("depth {}", data.depth), [facts(rows)])
+}
+
+fn irreducible(listing: &Listing, cycle: &IrreducibleCycle) -> Section {
+    let rows = [
+        ("Entries", say!(listing, "{entries}", entries = cycle.entries)),
+        ("Blocks", block_set(listing, cycle.blocks(&listing.loops).collect())),
+    ];
+    section("Irreducible cycle", "not a natural loop", [facts(rows)])
+}
+
+fn block_set(listing: &Listing, mut blocks: Vec<Block>) -> Prose {
+    blocks.sort();
+    say!(listing, "{set}", set = Set::of(blocks, |block| block))
+}

@@ -1,0 +1,210 @@
+//! Renaming: the walk of the dominator tree, one row at a time.
+
+mod telling;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use cranelift_entity::SecondaryMap;
+use phiscope_figure::{Card, Row, RowState, Run, Style};
+use phiscope_ir::{Block, Edge, Value};
+use phiscope_transform::ssa::Event;
+
+use super::stacks::Stacks;
+use super::{Flavors, is_placed, unrenamed};
+use crate::lesson::{Chapter, History, Moment, edge_key};
+use crate::listing::{Line, Listing, Token};
+use crate::views::dominance::Dominance;
+
+const NEVER: usize = usize::MAX;
+
+pub struct Renaming {
+    dominance: Rc<Dominance>,
+    flavors: Rc<Flavors>,
+    steps: Vec<(Block, Step)>,
+    stacks: Stacks,
+    /// The step at which each block is entered, each row renamed, and the slots of each edge filled.
+    entered: SecondaryMap<Block, usize>,
+    renamed: SecondaryMap<Value, usize>,
+    filled: SecondaryMap<Edge, usize>,
+    redrawn: History<Block, ()>,
+}
+
+enum Step {
+    Enter,
+    Row(Value, RowEvents),
+    /// The versions that the phis at the end of the edge get.
+    Fill(Edge, Vec<Value>),
+    /// The versions that are popped.
+    Leave(Vec<Value>),
+}
+
+#[derive(Default)]
+struct RowEvents {
+    reads: Vec<Value>,
+    pushed: Option<Value>,
+}
+
+impl Renaming {
+    pub fn new(
+        listing: &Listing,
+        events: &[Event],
+        dominance: Rc<Dominance>,
+        flavors: Rc<Flavors>,
+    ) -> Renaming {
+        let mut this = Renaming {
+            dominance,
+            flavors,
+            steps: Vec::new(),
+            stacks: Stacks::default(),
+            entered: SecondaryMap::with_default(NEVER),
+            renamed: SecondaryMap::with_default(NEVER),
+            filled: SecondaryMap::with_default(NEVER),
+            redrawn: History::default(),
+        };
+        let is_same_step = |a: &Event, b: &Event| match (a, b) {
+            (Event::Entered(_) | Event::Read { .. }, Event::Read { .. } | Event::Pushed(_)) => true,
+            (Event::Pushed(_), Event::Read { .. } | Event::Pushed(_)) => true,
+            (Event::Filled { edge: a, .. }, Event::Filled { edge: b, .. }) => a == b,
+            (Event::Popped(_), Event::Popped(_) | Event::Left(_)) => true,
+            _ => false,
+        };
+        for group in events.chunk_by(is_same_step) {
+            let versions = group.iter().filter_map(|event| match *event {
+                Event::Pushed(version) | Event::Popped(version) | Event::Filled { version, .. } => {
+                    Some(version)
+                }
+                _ => None,
+            });
+            match *group {
+                [Event::Pushed(_), ..] => {
+                    versions.for_each(|initial| this.stacks.push(listing, initial, 0))
+                }
+                [Event::Entered(block), ref rest @ ..] => this.enter(listing, block, rest),
+                [Event::Filled { edge, .. }, ..] => {
+                    let ends = listing.function[edge];
+                    this.filled[edge] =
+                        this.add(ends.from, Step::Fill(edge, versions.collect()), ends.to);
+                }
+                [Event::Popped(_), .., Event::Left(block)] => {
+                    let popped: Vec<Value> = versions.collect();
+                    popped
+                        .iter()
+                        .for_each(|&version| this.stacks.pop(listing, version, this.steps.len()));
+                    this.steps.push((block, Step::Leave(popped)));
+                }
+                _ => {}
+            }
+        }
+        this
+    }
+
+    /// Adds a step that changes the card of `changed`, and returns its number.
+    fn add(&mut self, block: Block, step: Step, changed: Block) -> usize {
+        self.steps.push((block, step));
+        let number = self.steps.len() - 1;
+        // What is new loses its yellow box at the next step.
+        [number, number + 1].into_iter().for_each(|step| self.redrawn.record(changed, step, ()));
+        number
+    }
+
+    /// The events of a block come by instruction, and a row may show several instructions.
+    fn enter(&mut self, listing: &Listing, block: Block, events: &[Event]) {
+        let mut rows = BTreeMap::<usize, RowEvents>::new();
+        for &event in events {
+            match event {
+                Event::Read { get, .. } => listing
+                    .rows_with(get)
+                    .for_each(|row| rows.entry(row).or_default().reads.push(get)),
+                Event::Pushed(version) => listing
+                    .rows_with(version)
+                    .for_each(|row| rows.entry(row).or_default().pushed = Some(version)),
+                _ => {}
+            }
+        }
+        self.entered[block] = self.add(block, Step::Enter, block);
+        for (row, line) in listing.lines(block).iter().enumerate() {
+            if let Some(events) = rows.remove(&row) {
+                let (pushed, step) = (events.pushed, self.steps.len());
+                self.add(block, Step::Row(line.instruction, events), block);
+                pushed.into_iter().for_each(|version| self.stacks.push(listing, version, step));
+            }
+            self.renamed[line.instruction] = self.steps.len() - 1;
+        }
+    }
+
+    fn row(&self, listing: &Listing, line: &Line, step: usize) -> Row {
+        let (renamed, is_phi) =
+            (self.renamed[line.instruction], is_placed(listing, line.instruction));
+        let styled = |run: Run, when: usize| {
+            if when == step { Run { style: Style::Fresh, ..run } } else { run }
+        };
+        let run = |token: &Token| match *token {
+            Token::Incoming(edge, _) if is_phi && self.filled[edge] > step => {
+                Run::new(format!("? {}", listing.label(listing.function[edge].from)), Style::Slot)
+            }
+            Token::Incoming(edge, _) if is_phi => styled(listing.run(token), self.filled[edge]),
+            Token::Definition(_) if is_phi && renamed > step => {
+                Run { style: Style::Muted, ..unrenamed(listing, line, token) }
+            }
+            _ if renamed > step => unrenamed(listing, line, token),
+            Token::Definition(value) if listing.function.versions[value].is_some() => {
+                styled(listing.run(token), renamed)
+            }
+            _ => listing.run(token),
+        };
+        Row {
+            text: line.tokens.iter().map(run).collect(),
+            state: if renamed > step && !is_phi { RowState::Muted } else { RowState::Plain },
+            color: self.flavors.color(listing, line.instruction),
+            pick: listing.pick(line),
+            disc: None,
+        }
+    }
+}
+
+impl Chapter for Renaming {
+    fn title(&self) -> &'static str {
+        "Rename"
+    }
+
+    fn steps(&self) -> usize {
+        self.steps.len()
+    }
+
+    fn key(&self, listing: &Listing, step: usize) -> String {
+        let (block, step) = &self.steps[step];
+        let name = listing.function.block_name(*block);
+        match *step {
+            Step::Enter => format!("enter/{name}"),
+            Step::Row(phi, _) if is_placed(listing, phi) => {
+                format!("rename/{name}/φ{}", listing.value(phi).text)
+            }
+            Step::Row(instruction, _) => {
+                // Counted without the phis, which differ from one flavour to another.
+                let row = listing.place(instruction).map_or(0, |place| place.row);
+                let phis = listing.function.phis(*block).filter(|&phi| is_placed(listing, phi));
+                format!("rename/{name}/{}", row - phis.count())
+            }
+            Step::Fill(edge, _) => format!("fill/{}", edge_key(listing, edge)),
+            Step::Leave(_) => format!("leave/{name}"),
+        }
+    }
+
+    fn ticks(&self, listing: &Listing) -> Vec<(usize, String)> {
+        let entries = self.steps.iter().enumerate().filter(|(_, it)| matches!(it.1, Step::Enter));
+        entries.skip(1).map(|(step, it)| (step, listing.label(it.0))).collect()
+    }
+
+    fn moment(&self, listing: &Listing, step: usize) -> Moment {
+        self.tell(listing, step)
+    }
+
+    fn edition(&self, block: Block, step: usize) -> usize {
+        1 + self.redrawn.count(block, step)
+    }
+
+    fn redraw(&self, listing: &Listing, block: Block, step: usize, card: &mut Card) {
+        card.rows = listing.lines(block).iter().map(|line| self.row(listing, line, step)).collect();
+    }
+}

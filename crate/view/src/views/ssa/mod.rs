@@ -1,0 +1,103 @@
+//! The SSA view: how the form is built, and the lessons around it.
+
+mod construction;
+
+use phiscope_analysis::Dominators;
+use phiscope_ir::{Function, Language, Op};
+use phiscope_transform::Flavor;
+use phiscope_transform::leave::into_variables;
+
+use crate::page::{Choice, Content};
+use crate::panels::{notation, section};
+use crate::prose::plain;
+use crate::scene::Scene;
+use crate::topic::{Control, Topic};
+
+const LESSON: Control<fn(&Topic) -> Scene> = Control {
+    id: "lesson",
+    label: "Lesson",
+    options: &[("construction", "Building SSA", construction::scene)],
+};
+
+const FLAVOR: Control<Flavor> = Control {
+    id: "flavor",
+    label: "Flavour",
+    options: &[
+        ("pruned", "Pruned", Flavor::Pruned),
+        ("minimal", "Minimal", Flavor::Minimal),
+        ("semi-pruned", "Semi-pruned", Flavor::SemiPruned),
+    ],
+};
+
+const TAKES_BACK: Control<bool> = Control {
+    id: "phis",
+    label: "The source’s own φs",
+    options: &[("keep", "Keep", false), ("undo", "Undo", true)],
+};
+
+pub fn scene(topic: &Topic) -> Scene {
+    let mut scene = LESSON.value(topic)(topic);
+    let mut contents = vec![Content::Choice(LESSON.choice(topic))];
+    if has_own_phis(&topic.function) && topic.function.language != Language::Llvm {
+        let text = plain("The source’s φs are sound: each use is dominated by its one definition.");
+        contents.push(Content::Verdict { holds: true, text });
+    }
+    scene.panel.sections.insert(0, section("", "", contents));
+    scene.footer.push(notation(topic));
+    scene
+}
+
+/// From the most phis to the fewest.
+fn flavors(topic: &Topic) -> Option<Choice> {
+    let mut choice = FLAVOR.choice(topic);
+    choice.options.rotate_left(1);
+    Some(choice)
+}
+
+/// Phis that the source spells out, unlike those that a `&&` or a `?:` becomes.
+fn has_own_phis(f: &Function) -> bool {
+    crate::listing::phis(f).any(|phi| {
+        f[phi].op == Op::Phi(None) && !f[phi].span.is_empty() && !f.name_of(phi).is_empty()
+    })
+}
+
+/// A function for the lessons that start from variables.
+struct Unrenamed {
+    function: Function,
+    dominators: Dominators,
+    /// Tells, or asks, whether a source that came in SSA form is taken back to variables.
+    remark: Option<Content>,
+}
+
+impl Unrenamed {
+    fn new(topic: &Topic) -> Unrenamed {
+        let (mut function, mut remark) = (topic.function.clone(), None);
+        if has_own_phis(&function) {
+            let is_all_ssa =
+                !function.instructions().any(|it| matches!(function[it].op, Op::Set(_)));
+            if is_all_ssa || TAKES_BACK.value(topic) {
+                into_variables(&mut function, &topic.dominators);
+            }
+            remark = Some(match is_all_ssa {
+                true => crate::panels::hint(
+                    "The source is already in SSA form, so its φs have been taken back to variables.",
+                ),
+                false => Content::Choice(TAKES_BACK.choice(topic)),
+            });
+        }
+        Unrenamed { dominators: Dominators::new(&function), function, remark }
+    }
+}
+
+/// What stands in place of a lesson about variables.
+fn without_variables(topic: &Topic) -> Content {
+    let f = &topic.function;
+    let has_slots = f.instructions().any(|value| matches!(f[value].op, Op::Slot { .. }));
+    Content::Paragraph(plain(match has_slots {
+        true => {
+            "This function has no variable to rename. What it keeps on the stack is an array or a \
+             struct, or has its address taken, and so stays in memory."
+        }
+        false => "This function has no variables: each of its values is already assigned once.",
+    }))
+}
