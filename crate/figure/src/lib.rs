@@ -17,12 +17,6 @@ pub use figure::*;
 pub use geometry::{Point, Rect};
 pub use glyph::Glyph;
 pub use layout::Layout;
-pub use svg::Patch;
+pub use svg::{Patch, standalone};
 pub use text::{Run, Style, Text};
 pub use tree::{NodeState, Tree, TreeNode};
-
-/// A picture as a file of its own, with its styles inside.
-pub fn standalone(svg: &str) -> String {
-    let styles = concat!(include_str!("tokens.css"), include_str!("figure.css"));
-    svg.replacen('\n', &format!("\n<style><![CDATA[\n{styles}]]></style>\n"), 1) + "\n"
-}

@@ -56,6 +56,10 @@ impl Player {
         &self.scene.listing
     }
 
+    pub fn figure(&self) -> &figure::Figure {
+        &self.scene.figure
+    }
+
     pub fn page(&self, source: &Source) -> Page {
         let Player { scene, layout, .. } = self;
         let graph = Graph {
@@ -157,7 +161,9 @@ impl Player {
         });
         let regions = changes(&shown.hidden_regions, &looks.hidden_regions)
             .map(|(index, &is_hidden)| layout.region(figure, index, !is_hidden));
-        cards.chain(edges).chain(regions).collect()
+        let raised = (shown.edges != looks.edges)
+            .then(|| layout.raised_edges(figure, looks.edges.iter().copied()));
+        cards.chain(edges).chain(raised).chain(regions).collect()
     }
 
     fn card(&self, index: usize, look: &CardLook, step: usize) -> Card {

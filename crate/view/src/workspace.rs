@@ -72,6 +72,11 @@ impl Workspace {
         self.player.as_ref().map(|player| player.page(&self.source)).unwrap_or_default()
     }
 
+    /// What the last page was drawn from.
+    pub fn figure(&self) -> Option<&phiscope_figure::Figure> {
+        self.player.as_ref().map(Player::figure)
+    }
+
     pub fn step(&mut self, step: u32) -> Option<Frame> {
         self.player.as_mut()?.step(&self.source, step as usize)
     }

@@ -2,8 +2,10 @@
 
 pub(crate) mod card;
 pub(crate) mod markup;
+mod standalone;
 
 use self::markup::{Escaped, Picked, arrow, label, mark_class, picture, put, rect, text, when};
+pub use self::standalone::standalone;
 use crate::geometry::{Point, Rect, point};
 use crate::measure::*;
 use crate::{Arc, COLORS, Card, Edge, EdgeKind, Figure, Layout, Mark, Note, NoteKind};
@@ -33,24 +35,20 @@ impl Patch {
 impl Layout {
     pub fn svg(&self, figure: &Figure) -> String {
         picture(point(self.width(), self.height()), &figure.title, |out| {
-            for &(region, depth) in &self.nest {
-                self.draw_region(out, figure, region, depth);
+            for &region in &self.nest {
+                self.region(figure, region, true).append_to(out);
             }
-            // Where lines share a lane or cross, the one that is singled out lies on top.
-            for is_on_top in [false, true] {
-                for (index, edge) in figure.edges.iter().enumerate() {
-                    if is_on_top != matches!(edge.mark, Mark::None | Mark::Dimmed) {
-                        self.edge(index, edge).append_to(out);
-                    }
-                }
+            for (index, edge) in figure.edges.iter().enumerate() {
+                self.edge(index, edge).append_to(out);
             }
+            self.raised_edges(figure, figure.edges.iter().map(|edge| edge.mark)).append_to(out);
             for (index, card) in figure.cards.iter().enumerate() {
                 self.card(index, card).append_to(out);
             }
             let mut arcs: Vec<(usize, &Arc)> = figure.arcs.iter().enumerate().collect();
             arcs.sort_by_key(|(_, arc)| arc.selected);
             arcs.iter().for_each(|&(index, arc)| self.arc(out, index, arc));
-            arcs.iter().for_each(|&(index, arc)| self.arc_words(out, index, arc));
+            arcs.iter().for_each(|&(index, arc)| self.arc_words(out, figure, index, arc));
             self.notes(&figure.notes).append_to(out);
         })
     }
@@ -65,8 +63,7 @@ impl Layout {
         Patch::new(format!("edge{index}"), |out, key| {
             let (kind, mark) = (edge_class(edge.kind), mark_class(edge.mark));
             put!(out, r#"<g class="edge{kind}{mark}" data-key="{key}" data-edge="{index}">"#);
-            let head = if matches!(edge.mark, Mark::None | Mark::Dimmed) { 8 } else { 10 };
-            arrow(out, &self.edge_line(index), head, edge.kind != EdgeKind::Forward, |_| CORNER);
+            self.edge_arrow(out, index, edge.kind, edge.mark);
             let (words, area) = self.edge_label(index, edge);
             let (class, x) = match self.routes[index].label.ends_there {
                 true => ("case end", area.right()),
@@ -75,6 +72,26 @@ impl Layout {
             label(out, class, point(x, area.bottom()), BOLD_FONT, words, MAX_EDGE_LABEL);
             out.push_str("</g>");
         })
+    }
+
+    /// The edges that `marks` singles out, once more and as one element. It lies above the
+    /// other edges, which would hide them where they share a line.
+    pub fn raised_edges(&self, figure: &Figure, marks: impl Iterator<Item = Mark>) -> Patch {
+        Patch::new("raised".into(), |out, key| {
+            put!(out, r#"<g data-key="{key}">"#);
+            for (index, mark) in marks.enumerate().filter(|&(_, mark)| is_bold(mark)) {
+                let kind = figure.edges[index].kind;
+                put!(out, r#"<g class="edge{}{}">"#, edge_class(kind), mark_class(mark));
+                self.edge_arrow(out, index, kind, mark);
+                out.push_str("</g>");
+            }
+            out.push_str("</g>");
+        })
+    }
+
+    fn edge_arrow(&self, out: &mut String, index: usize, kind: EdgeKind, mark: Mark) {
+        let head = if is_bold(mark) { 10 } else { 8 };
+        arrow(out, &self.edge_line(index), head, kind != EdgeKind::Forward, |_| CORNER);
     }
 
     /// All the notes, which are one element.
@@ -88,21 +105,19 @@ impl Layout {
 
     /// A lesson hides a region until it has found it.
     pub fn region(&self, figure: &Figure, index: usize, is_shown: bool) -> Patch {
-        Patch::new(format!("region{index}"), |out, key| {
-            match self.nest.iter().find(|nested| is_shown && nested.0 == index) {
-                Some(&(_, depth)) => self.draw_region(out, figure, index, depth),
-                None => put!(out, r#"<g data-key="{key}"></g>"#),
-            }
-            out.truncate(out.trim_end().len());
+        Patch::new(format!("region{index}"), |out, key| match is_shown {
+            true => self.draw_region(out, key, figure, index),
+            false => put!(out, r#"<g data-key="{key}"></g>"#),
         })
     }
 
-    fn draw_region(&self, out: &mut String, figure: &Figure, index: usize, depth: usize) {
+    fn draw_region(&self, out: &mut String, key: &str, figure: &Figure, index: usize) {
+        let depth = self.region_depths[index];
         let (region, border) = (&figure.regions[index], self.region_rect(index));
         let kind = when(region.header.is_none(), " irreducible");
         put!(
             out,
-            r#"<g class="region depth{}{kind}{}" data-key="region{index}""#,
+            r#"<g class="region depth{}{kind}{}" data-key="{key}""#,
             tint(depth),
             when(region.selected, " selected")
         );
@@ -119,7 +134,7 @@ impl Layout {
             let start = at(region.detail_start());
             text(out, "trips", start, LABEL_FONT, &region.detail, MAX_CHIP_TEXT);
         }
-        out.push_str("</g>\n");
+        out.push_str("</g>");
     }
 
     fn arc(&self, out: &mut String, index: usize, arc: &Arc) {
@@ -137,13 +152,13 @@ impl Layout {
         out.push_str("</g>\n");
     }
 
-    fn arc_words(&self, out: &mut String, index: usize, arc: &Arc) {
+    fn arc_words(&self, out: &mut String, figure: &Figure, index: usize, arc: &Arc) {
         let (chain, step) = self.arc_chips(index, arc);
         open_arc(
             out,
             arc,
             &format!("chain{index}"),
-            &format!(" depth{}", tint(self.step_depth(index, arc))),
+            &format!(" depth{}", tint(self.step_depth(figure, index))),
         );
         for (class, area, words) in [("chain", Some(chain), &arc.chain), ("step", step, &arc.step)]
         {
@@ -200,6 +215,10 @@ pub(crate) fn edge_class(kind: EdgeKind) -> &'static str {
         EdgeKind::Back => " back",
         EdgeKind::Retreating => " retreating",
     }
+}
+
+fn is_bold(mark: Mark) -> bool {
+    !matches!(mark, Mark::None | Mark::Dimmed)
 }
 
 /// Beyond the third level, two tints take turns.

@@ -5,7 +5,7 @@ use phiscope_figure::*;
 use crate::graphs::holds;
 
 /// Whether two rectangles share more than a border. One may be a line.
-fn overlap(a: Rect, b: Rect) -> bool {
+pub fn overlap(a: Rect, b: Rect) -> bool {
     a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
 }
 

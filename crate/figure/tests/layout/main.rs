@@ -1,5 +1,7 @@
 mod graphs;
 mod invariants;
+mod markup;
+mod trees;
 
 use graphs::{add_arcs, any_figure, card, edge, plain, with_regions};
 use invariants::{check, check_legible};
@@ -89,6 +91,52 @@ fn awkward_shapes_are_laid_out_cleanly() {
     check(&with_regions(8, complete));
     check(&with_regions(5, [(0, 0), (1, 2), (2, 1), (2, 0), (3, 3)]));
     check(&Figure::default());
+}
+
+#[test]
+fn the_side_entries_of_a_cycle_come_in_on_the_left() {
+    let duff = [(0, 1), (0, 2), (0, 3), (1, 2), (2, 3), (3, 1), (3, 4)];
+    let layout = check_legible(&with_regions(5, duff));
+    assert!((1..5).all(|card| middle(&layout, card) == middle(&layout, 0)));
+    let lane = |edge| layout.edge_line(edge)[2].x;
+    assert!(lane(2) < lane(1) && lane(1) < layout.card_rect(1).x);
+}
+
+#[test]
+fn an_exit_takes_the_left_from_an_edge_that_skips_a_block() {
+    let figure = with_regions(6, [(0, 1), (1, 2), (1, 3), (2, 3), (2, 5), (3, 4), (4, 1)]);
+    let layout = check_legible(&figure);
+    assert!(layout.edge_line(4)[1].x < layout.region_rect(0).x);
+    assert!(layout.edge_line(2)[2].x > layout.card_rect(2).right());
+}
+
+#[test]
+fn dead_code_does_not_bend_the_spine() {
+    let layout = check_legible(&plain(4, [(0, 1), (1, 2), (3, 2)]));
+    assert_eq!(middle(&layout, 2), middle(&layout, 0));
+}
+
+#[test]
+fn rows_that_have_room_move_nothing() {
+    let full = with_regions(4, [(0, 1), (1, 2), (1, 3), (2, 1)]);
+    let mut early = full.clone();
+    for card in &mut early.cards {
+        (card.room, card.rows) = (Room::of(card), Vec::new());
+    }
+    assert_eq!(Layout::new(&early).svg(&full), Layout::new(&full).svg(&full));
+}
+
+#[test]
+fn a_step_is_never_written_on_another_arc() {
+    let mut figure = with_regions(6, [(0, 1), (1, 2), (1, 5), (2, 3), (2, 4), (3, 2), (4, 1)]);
+    add_arcs(&mut figure, [2, 3].into_iter());
+    figure.arcs = vec![figure.arcs[0].clone(), figure.arcs[3].clone()];
+    // The outer recurrence is updated by the inner one's phi.
+    figure.arcs[0].update = figure.arcs[1].phi;
+    let layout = check_legible(&figure);
+    let step = layout.arc_chips(0, &figure.arcs[0]).1.unwrap();
+    assert!(step.x > layout.region_rect(1).right());
+    assert_eq!(step.y + step.height / 2, layout.arc_line(0, &figure.arcs[0])[0].y);
 }
 
 #[test]
