@@ -57,10 +57,12 @@ const tasks = {
   draw: () => drive("Drawing every function in every view", "node", ["tests/browser/draw.mjs"]),
   screenshot: () => drive("Taking docs/screenshot.png", "node", ["tests/browser/screenshot.mjs"]),
   bench() {
-    say("Timing the command line");
-    run("tests/bench/run", []);
+    tasks["bench-cli"]();
     tasks["bench-app"]();
   },
+  "bench-cli": () => run("node", ["tests/bench/time.mjs"]),
+  "bench-record": () => run("node", ["tests/bench/record.mjs"]),
+  compare: () => run("node", ["tests/bench/compare.mjs", ...args]),
   "bench-app": () => drive("Timing the app", "node", ["tests/browser/bench.mjs"]),
   lint() {
     say("Checking the Rust");

@@ -1,12 +1,11 @@
-// The page's side of `npm run bench`. Its argument is the folder that holds stb_image's LLVM IR.
+// The page's side of `npm run bench`.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { analyze, initSync } from "../../web/generated/core.js";
+import { modulePath } from "../bench/modules.mjs";
 import { withApp } from "./app.mjs";
 import { traced } from "./trace.mjs";
 
-const folder = process.argv[2] ?? "target/real/stb";
 const MODULES = { "image.O0.ll": "stbi__idct_simd", "image.O2.ll": "stbi__jpeg_load" };
 
 const sorted = (values) => values.toSorted((a, b) => a - b);
@@ -111,7 +110,7 @@ async function type(browser, app, view) {
 initSync({ module: readFileSync("web/generated/core_bg.wasm") });
 for (const name of Object.keys(MODULES)) {
   console.log(`Analysing ${name}`);
-  againstOpt(join(folder, name));
+  againstOpt(modulePath(name));
 }
 await withApp(async (app, browser) => {
   console.log("A C function of 200 lines");
@@ -121,7 +120,7 @@ await withApp(async (app, browser) => {
   for (const [name, largest] of Object.entries(MODULES)) {
     console.log(name);
     const opening = await traced(browser, app, (measure) =>
-      measure(() => app.openPath(join(folder, name))),
+      measure(() => app.openPath(modulePath(name))),
     );
     report("opening the file: the page's longest task", opening, "longest", 50);
     await drawEveryFunction(browser, app);

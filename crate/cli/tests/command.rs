@@ -191,6 +191,8 @@ fn refusals_give_their_reason() {
           |      ^
     "#]],
     );
+    let coloured = run("analyze - --language llvm", b"\x1b[31mdefine void @f()");
+    assert!(coloured.messages.contains("found a terminal's colour code"));
     let missing = run("analyze missing.ll", b"");
     assert!(missing.status == 1 && missing.messages.starts_with("error: cannot read missing.ll"));
 }

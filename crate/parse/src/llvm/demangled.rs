@@ -39,13 +39,13 @@ impl<'a> Lexer<'a> {
 
     /// Takes the label that stands here, if one does.
     pub fn label(&mut self) -> Option<Token<'a>> {
-        let Token { kind, span, .. } = self.token;
+        let Token { kind, span, starts_line, .. } = self.token;
         if kind == Kind::Label && !self.source[span.end as usize..].starts_with(':') {
             return Some(self.take());
         }
         let rest = &self.source[span.start as usize..];
-        let Some(text) = inlined_label(rest).filter(|name| rest[name.len()..].starts_with(':'))
-        else {
+        let name = starts_line.then(|| inlined_label(rest)).flatten();
+        let Some(text) = name.filter(|name| rest[name.len()..].starts_with(':')) else {
             return (kind == Kind::Label).then(|| self.take());
         };
         let span = Span { start: span.start, end: span.start + text.len() as u32 + 1 };

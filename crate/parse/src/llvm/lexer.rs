@@ -88,11 +88,15 @@ fn name_end(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// The length of the `/* comment */` or unusual space that `text` starts with, or 0.
+/// The length of the `/* comment */` or unusual space that `text` starts with, or 0. A comment
+/// must close before another opens, or each open one would be searched to the end of the file.
 #[cold]
 fn rare_blank(text: &str) -> usize {
     match text.strip_prefix("/*") {
-        Some(comment) => comment.find("*/").map_or(text.len(), |end| end + 4),
+        Some(rest) => {
+            let next_mark = rest.as_bytes().windows(2).position(|it| it == b"*/" || it == b"/*");
+            next_mark.filter(|&at| rest[at..].starts_with('*')).map_or(0, |at| at + 4)
+        }
         None => text.chars().next().filter(|&c| is_blank(c)).map_or(0, char::len_utf8),
     }
 }

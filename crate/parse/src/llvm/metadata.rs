@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 use super::lexer::{Kind, Lexer, Token};
 use super::syntax::Result;
 
-/// A loop has a handful of properties. The limit keeps a huge node from being read many times.
-const MOST_PROPERTIES: usize = 32;
+/// A loop's properties and a variable's name are short. Only so many bytes of a node are kept, as
+/// it is read once for each mention.
+const LONGEST: usize = 512;
 
 /// Both tables go by the text of a node's number.
 #[derive(Default)]
@@ -22,6 +23,7 @@ impl<'a> Nodes<'a> {
         let Some(equals) = line.bytes().position(|byte| byte == b'=') else { return };
         let (number, node) = (line[1..equals].trim_end(), line[equals + 1..].trim_start());
         let node = node.strip_prefix("distinct").map_or(node, str::trim_start);
+        let node = &node[..node.floor_char_boundary(LONGEST)];
         if let Some(list) = node.strip_prefix("!{") {
             self.lists.insert(number, list);
         } else if let Some(fields) = node.strip_prefix("!DILocalVariable(")
@@ -41,7 +43,6 @@ impl<'a> Nodes<'a> {
     pub fn must_progress(&self, node: &str) -> bool {
         let properties = self.lists.get(node).map_or("", |list| list).split([',', '}']);
         properties
-            .take(MOST_PROPERTIES)
             .filter_map(|property| self.lists.get(property.trim().strip_prefix('!')?))
             .any(|list| list.trim_start().starts_with("!\"llvm.loop.mustprogress\""))
     }

@@ -79,7 +79,10 @@ impl<'a> Lexer<'a> {
 
     #[cold]
     pub fn found_instead<T>(&self, what: &str) -> Result<T> {
-        fault(self.token.span, format!("expected {what}, found {}", self.quote(self.token.span)))
+        let span = self.token.span;
+        let found =
+            if self.at(0x1b) { "a terminal's colour code".into() } else { self.quote(span) };
+        fault(span, format!("expected {what}, found {found}"))
     }
 
     /// A piece of the source, cut short and made printable for a message.

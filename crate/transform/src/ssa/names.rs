@@ -1,7 +1,7 @@
 //! Names the new versions for text output: the second version of `i` is `i.1`.
 
 use phiscope_ir::{Function, Language, Op, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn name_versions(f: &mut Function) {
     // In LLVM IR a `Set` is a store, which is gone from the output.
@@ -22,12 +22,16 @@ pub fn name_versions(f: &mut Function) {
         .filter(|name| could_be_version(name))
         .map(String::from)
         .collect();
+    // Variables can share a name, as inlined copies do: the second `i` gives `i_2.1`.
+    let mut clashes = FxHashMap::<String, u32>::default();
     for (value, (variable, version)) in unnamed {
         let stem = &f[f[variable].name];
         let prefix = if stem.starts_with(|c: char| c.is_ascii_digit()) { "v" } else { "" };
         let mut name = format!("{prefix}{stem}.{version}");
         while !taken.insert(name.clone()) {
-            name.insert(prefix.len() + stem.len(), '_');
+            let clashes = clashes.entry(format!("{stem}.{version}")).or_insert(1);
+            *clashes += 1;
+            name = format!("{prefix}{stem}_{clashes}.{version}");
         }
         f[value].name = f.add_text(&name);
     }
