@@ -23,7 +23,7 @@ static SOURCES: LazyLock<Vec<String>> = LazyLock::new(|| {
     paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect()
 });
 
-/// Returns the SSA form if the source has no fault.
+/// Returns the SSA form if the source has no fault and no fragment, whose numbering is a guess.
 fn exercise(source: &str) -> Option<String> {
     let mut parsed = parse(source, Language::Llvm);
     let mut functions = Vec::new();
@@ -45,7 +45,8 @@ fn exercise(source: &str) -> Option<String> {
     for fault in &parsed.diagnostics {
         assert!(source.get(fault.span.range()).is_some(), "{fault:?} is not in the source");
     }
-    parsed.diagnostics.is_empty().then(|| llvm::write(source, &functions))
+    let ssa = parsed.diagnostics.is_empty().then(|| llvm::write(source, &functions));
+    ssa.filter(|_| functions.iter().all(|f| source[f.span.range()].starts_with("define")))
 }
 
 const ODD: [&str; 6] = ["é", "\"", "\r", "\u{a0}", "/*", "99999999999"];

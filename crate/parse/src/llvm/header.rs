@@ -4,6 +4,7 @@ use phiscope_ir::Span;
 
 use super::attributes::{Attributes, Groups};
 use super::demangled::Naming;
+use super::keywords::begins_item;
 use super::lexer::{Kind, Lexer, Token};
 use super::syntax::Result;
 use super::types::{TypeId, Types};
@@ -38,10 +39,11 @@ impl<'a> Header<'a> {
                 types.read(lexer)?;
                 lexer.skip_constant()?;
             }
+            let next = lexer.token;
             if defines {
                 skip_attachments(lexer)?;
                 lexer.expect(b'{')?;
-            } else if !lexer.token.starts_line && lexer.token.kind != Kind::End {
+            } else if !(next.starts_line || next.kind == Kind::End || begins_item(next.text)) {
                 return lexer.expected("an attribute or the end of the line");
             }
             let span = lexer.since(keyword.span.start);

@@ -291,7 +291,7 @@ impl<'a> Lexer<'a> {
     #[inline]
     pub fn equals_sign(&self) -> Option<usize> {
         let mut ahead = *self;
-        if matches!(self.source.as_bytes().get(self.at), Some(b',' | b'\n' | b'\r')) {
+        if self.source.as_bytes().get(self.at) == Some(&b',') {
             return None;
         }
         ahead.skip_blanks();

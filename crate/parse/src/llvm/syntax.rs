@@ -136,7 +136,8 @@ impl<'a> Lexer<'a> {
             let Token { kind, starts_line, .. } = self.token;
             let in_constant = || self.token.opcode().is_some_and(Opcode::builds_constants);
             let statement = starts_line && self.token.begins_statement() && !in_constant();
-            if kind == Kind::End || statement || self.at_item() {
+            let is_stray_quote = self.at(b'"');
+            if kind == Kind::End || statement || is_stray_quote || self.at_item() {
                 return self.expected_text(close as char);
             }
         }
