@@ -26,3 +26,10 @@ next:
 define void @sound() {
   ret void
 }
+
+fragment:
+  br i1 %c, label %elsewhere, label %join
+join:
+  junk
+  %one_edge = phi i32 [ 0, %elsewhere ], [ 1, %fragment ]
+  ret void

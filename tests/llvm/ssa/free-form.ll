@@ -5,4 +5,4 @@ declare void @use(i8) define void @f(i1 %c) {
 2: store i8 /* two */ 2, ptr %1 br label %3
 3: %4
   = load i8,
-    ptr %1 call void @use(i8 %4) ret void }
+    ptr %1 call void @use(i8%4) ret void }

@@ -270,7 +270,7 @@ impl<'a> Reader<'a, '_> {
             if preds.next_if_eq(&from).is_none() {
                 if twin.is_some() {
                     return fault(span, "expected one value for each edge, found one more");
-                } else if function.predecessors(block).all(|pred| pred != from) {
+                } else if preds.clone().all(|pred| pred != from) {
                     return not_a_predecessor(span);
                 }
             } else if let Some((_, twin)) = twin

@@ -75,7 +75,10 @@ impl<'a> Writer<'a> {
             }
             for (&operand, &mention) in f.operands(value).iter().zip(f.mentions(value)) {
                 if self.origins.of(operand) != operand {
-                    edits.replace(mention, self.value(operand));
+                    // `i64%x` needs no space, but `i64 undef` does.
+                    let before = &self.source[..mention.start as usize];
+                    let gap = if before.ends_with(char::is_alphanumeric) { " " } else { "" };
+                    edits.replace(mention, format!("{gap}{}", self.value(operand)));
                 } else if self.source[mention.range()].starts_with('%') {
                     self.numbers.edit(mention.start, edits);
                 }
