@@ -69,7 +69,8 @@ test("an error shows in place, over the last good picture, until it is mended", 
   await app.write(counter());
   await app.editor.getByText("%more = icmp").click();
   await page.keyboard.press("End");
-  await page.keyboard.press("Backspace");
+  await page.keyboard.press("Shift+ArrowLeft");
+  await page.keyboard.press("Shift+ArrowLeft");
   await app.press("Backspace");
   await expect(page.getByRole("region", { name: "Errors" })).toContainText(/\d+:\d+ .*expected/i);
   await expect(
