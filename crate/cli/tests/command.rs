@@ -138,7 +138,7 @@ fn a_fault_is_shown_and_the_rest_is_analysed() {
           |
         2 |   %x = add i32 1 2
           |                  ^
-        error: expected a value that is defined on every path to here, but `y` is not
+        error: expected a value that is defined on every path to here, but `y` is this instruction's own result
          --> <stdin>:6:16
           |
         6 |   %y = add i32 %y, 1

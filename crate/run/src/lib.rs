@@ -93,6 +93,9 @@ pub trait Observer {
     /// A store reports what it stored.
     fn value(&mut self, value: Value, datum: Datum) {}
 
+    /// A library function has returned, and the output has this many bytes.
+    fn printed(&mut self, total: usize) {}
+
     /// Which of its edges a block without a condition takes. `None` stops the run.
     fn choose(&mut self, block: Block) -> Option<usize> {
         None

@@ -130,7 +130,11 @@ impl<'m> Machine<'m> {
                         self.callers.push(std::mem::replace(frame, new));
                         continue;
                     }
-                    Err(name) => self.call_library(name, function, instruction, &operands)?,
+                    Err(name) => {
+                        let result = self.call_library(name, function, instruction, &operands)?;
+                        observer.printed(self.output.len());
+                        result
+                    }
                 },
                 (Op::Return, _) => {
                     let result = operands.first().copied().unwrap_or(Datum::Undefined);

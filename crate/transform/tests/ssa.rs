@@ -142,7 +142,8 @@ proptest! {
             let closed = after(&ssa, |f, tree| close_loops(f, tree, &Loops::new(f, tree), |_| {}));
             let split = after(&closed, |f, _| _ = split_critical_edges(f));
             let left = after(&split, |f, _| replace_phis(f, |_| {}));
-            let coalesced = after(&ssa, into_variables);
+            let coalesced = after(&ssa, |f, _| into_variables(f));
+            prop_assert_eq!(coalesced.blocks.len(), ssa.blocks.len());
             let again = after(&coalesced, |f, tree| into_ssa(f, tree, Flavor::Pruned));
             for form in [&ssa, &closed, &split, &left, &coalesced, &again] {
                 assert_same_runs(&original, form);

@@ -98,6 +98,12 @@ impl<K: EntityRef, T: Clone> History<K, T> {
         self.0[key].push((step, value));
     }
 
+    /// Keeps only the last record of each step.
+    pub fn replace(&mut self, key: K, step: usize, value: T) {
+        self.0[key].pop_if(|record| record.0 == step);
+        self.record(key, step, value);
+    }
+
     /// How many records `key` has once `step` is done.
     pub fn count(&self, key: K, step: usize) -> usize {
         self.0[key].partition_point(|record| record.0 <= step)

@@ -1,9 +1,15 @@
 //! Takes a function from the parser to the SSA form that every view and report starts from.
 
+use phiscope_analysis::paths::path_avoiding;
+use phiscope_analysis::uses::Use;
 use phiscope_analysis::verify::{Violation, violations};
 use phiscope_analysis::{Dominators, Loops};
 use phiscope_ir::{Block, Diagnostic, Function, Op, Reading};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
+
+/// Finding a path takes a search, so only the first faults of a function get one.
+const MAX_PATHS: usize = 20;
+const MAX_PATH_BLOCKS: usize = 8;
 
 /// A function in pruned SSA form.
 pub struct Subject {
@@ -37,10 +43,8 @@ pub fn check(f: &mut Function) -> Vec<Diagnostic> {
     for violation in violations(f, &Dominators::new(f)) {
         let Violation::NotDominated { user, index } = violation else { continue };
         let (operand, span) = (f.operands(user)[index], f.mentions(user)[index]);
-        let name = f.name_of(operand);
-        let message =
-            format!("expected a value that is defined on every path to here, but `{name}` is not");
         if !has_gaps {
+            let message = unavailable(f, Use { user, index }, diagnostics.len() < MAX_PATHS);
             diagnostics.push(Diagnostic { span, message });
             f.reading = Reading::InstructionsMissing;
         }
@@ -48,4 +52,35 @@ pub fn check(f: &mut Function) -> Vec<Diagnostic> {
         f.operands_mut(user)[index] = undefined;
     }
     diagnostics
+}
+
+/// Says how a run can come to a use without passing its definition.
+fn unavailable(f: &Function, using: Use, with_path: bool) -> String {
+    let operand = f.operands(using.user)[using.index];
+    let (name, home, goal) = (f.name_of(operand), f[operand].block.unwrap(), using.block(f));
+    let place = match using.edge(f) {
+        Some(_) => format!("the end of `{}`, where the φ reads it", f.block_name(goal)),
+        None => "here".into(),
+    };
+    let expected =
+        format!("expected a value that is defined on every path to {place}, but `{name}`");
+    if operand == using.user && using.edge(f).is_none() {
+        return format!("{expected} is this instruction's own result");
+    }
+    if home == goal && using.edge(f).is_none() {
+        return format!("{expected} is only defined further on");
+    }
+    let Some(path) = with_path.then(|| path_avoiding(f, goal, home)).flatten() else {
+        return format!("{expected} is not");
+    };
+    let blocks = [Block::ENTRY].into_iter().chain(path.iter().map(|&edge| f[edge].to));
+    let mut names: Vec<&str> = blocks.map(|block| f.block_name(block)).collect();
+    if names.len() > MAX_PATH_BLOCKS {
+        names.splice(3..names.len() - 3, ["…"]);
+    }
+    format!(
+        "{expected} is defined in `{}`, which `{}` avoids",
+        f.block_name(home),
+        names.join(" → ")
+    )
 }

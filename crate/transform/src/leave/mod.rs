@@ -2,16 +2,16 @@
 //! Briggs, Cooper, Harvey and Simpson, "Practical Improvements to the Construction and Destruction
 //! of Static Single Assignment Form" (1998).
 
-mod coalesce;
 mod parallel;
 mod propagate;
+mod variables;
 
 use cranelift_entity::SecondaryMap;
-use phiscope_analysis::Dominators;
 use phiscope_ir::{Block, Edge, EdgeKind, Function, Op, Span, Type, Value, Variable, VariableData};
 
 pub use parallel::Move;
 pub use propagate::propagate_copies;
+pub use variables::into_variables;
 
 /// One of the moves that together assign the phis at the end of `edge`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,16 @@ type Homes = SecondaryMap<Value, Option<Variable>>;
 /// Puts a new block on each edge whose copies would fit at neither end, and returns those blocks.
 /// The function stays in SSA form.
 pub fn split_critical_edges(f: &mut Function) -> Vec<Block> {
-    split_edges(f, &Homes::new())
+    let mut added = Vec::new();
+    for to in f.blocks.keys() {
+        for slot in 0..f[to].preds.len() {
+            let is_critical = f[to].preds.len() > 1 && !ends_plainly(f, f[f[to].preds[slot]].from);
+            if is_critical && !copies(f, &Homes::new(), to, slot).is_empty() {
+                added.push(split_edge(f, to, slot));
+            }
+        }
+    }
+    added
 }
 
 /// Gives each phi a variable of its own. The critical edges must have been split.
@@ -36,14 +45,6 @@ pub fn replace_phis(f: &mut Function, report: impl FnMut(Event)) {
         homes[phi] = Some(declare(f, f.name_of(phi).to_owned(), f[phi].ty));
     }
     move_in(f, &homes, report);
-}
-
-/// Recovers the variables of a function that came in SSA form: values that a phi joins share one,
-/// unless both are needed at once.
-pub fn into_variables(f: &mut Function, dominators: &Dominators) {
-    let homes = coalesce::homes(f, dominators);
-    split_edges(f, &homes);
-    move_in(f, &homes, |_| {});
 }
 
 /// Where the copies of `edge` go: the end of its source if it can, or else the start of its target.
@@ -66,28 +67,23 @@ fn copies(f: &Function, homes: &Homes, block: Block, slot: usize) -> Vec<(Value,
         .collect()
 }
 
-fn split_edges(f: &mut Function, homes: &Homes) -> Vec<Block> {
-    let mut added = Vec::new();
-    for to in f.blocks.keys() {
-        for slot in 0..f[to].preds.len() {
-            let edge = f[to].preds[slot];
-            let from = f[edge].from;
-            let is_critical = f[to].preds.len() > 1 && !ends_plainly(f, from);
-            if !is_critical || copies(f, homes, to, slot).is_empty() {
-                continue;
-            }
-            let middle = f.add_block(&format!("{}.{}", f.block_name(from), f.block_name(to)));
-            let jump = f.add_value(Op::Jump, Type::Void, Span::default());
-            f.append(middle, jump);
-            f[edge].to = middle;
-            f[middle].preds.push(edge);
-            // The new edge takes the old one's place, where the phis have its operands.
-            f.add_edge(middle, to, EdgeKind::Plain);
-            f[to].preds.swap_remove(slot);
-            added.push(middle);
-        }
+/// Puts a new block on the edge in `slot` of the predecessors of `to`.
+fn split_edge(f: &mut Function, to: Block, slot: usize) -> Block {
+    let edge = f[to].preds[slot];
+    let from = f[edge].from;
+    let mut name = format!("{}.{}", f.block_name(from), f.block_name(to));
+    if f.successors(from).any(|other| f.block_name(other) == name) {
+        name += &format!(".{slot}");
     }
-    added
+    let middle = f.add_block(&name);
+    let jump = f.add_value(Op::Jump, Type::Void, Span::default());
+    f.append(middle, jump);
+    f[edge].to = middle;
+    f[middle].preds.push(edge);
+    // The new edge takes the old one's place, where the phis have its operands.
+    f.add_edge(middle, to, EdgeKind::Plain);
+    f[to].preds.swap_remove(slot);
+    middle
 }
 
 /// Makes each value that has a home live there, and removes the phis.

@@ -3,6 +3,7 @@
 mod dominance;
 mod graph;
 mod loops;
+mod run;
 mod ssa;
 
 use phiscope_ir::Reading;
@@ -26,6 +27,7 @@ const VIEWS: &[View] = &[
     view("dominators", "Dominators", Reading::InstructionsMissing, dominance::scene),
     view("ssa", "SSA", Reading::Whole, ssa::scene),
     view("loops", "Loops", Reading::InstructionsMissing, loops::scene),
+    view("run", "Run", Reading::Whole, run::scene),
 ];
 
 const fn view(

@@ -1,6 +1,11 @@
 //! The SSA view: how the form is built, and the lessons around it.
 
+mod chains;
+mod closing;
 mod construction;
+mod leaving;
+mod liveness;
+mod why;
 
 use phiscope_analysis::Dominators;
 use phiscope_ir::{Function, Language, Op};
@@ -16,7 +21,14 @@ use crate::topic::{Control, Topic};
 const LESSON: Control<fn(&Topic) -> Scene> = Control {
     id: "lesson",
     label: "Lesson",
-    options: &[("construction", "Building SSA", construction::scene)],
+    options: &[
+        ("construction", "Building SSA", construction::scene),
+        ("liveness", "Liveness", liveness::scene),
+        ("why", "Why this φ?", why::scene),
+        ("chains", "Def-use chains", chains::scene),
+        ("loop-closed", "Loop-closed SSA", closing::scene),
+        ("leaving", "Leaving SSA", leaving::scene),
+    ],
 };
 
 const FLAVOR: Control<Flavor> = Control {
@@ -76,7 +88,7 @@ impl Unrenamed {
             let is_all_ssa =
                 !function.instructions().any(|it| matches!(function[it].op, Op::Set(_)));
             if is_all_ssa || TAKES_BACK.value(topic) {
-                into_variables(&mut function, &topic.dominators);
+                into_variables(&mut function);
             }
             remark = Some(match is_all_ssa {
                 true => crate::panels::hint(

@@ -41,7 +41,9 @@ pub fn scene(topic: &Topic) -> Scene {
     scene.add(definitions::Definitions::new(&scene.listing, &events));
     scene.add(FrontierSteps::new(&scene.listing, dominance.clone()));
     scene.add(placement::Placement::new(&events, dominance.clone(), flavors.clone()));
-    scene.add(renaming::Renaming::new(&scene.listing, &events, dominance, flavors.clone()));
+    let renaming = renaming::Renaming::new(&scene.listing, &events, dominance, flavors.clone());
+    renaming.make_room(&scene.listing, &mut scene.figure.cards);
+    scene.add(renaming);
     explain(&mut scene);
     flavors.explain(&mut scene);
     scene.add(flavors::Summary(flavors));

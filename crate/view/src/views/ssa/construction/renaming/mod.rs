@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
-use phiscope_figure::{Card, Row, RowState, Run, Style};
+use phiscope_figure::{Card, Room, Row, RowState, Run, Style};
 use phiscope_ir::{Block, Edge, Value};
 use phiscope_transform::ssa::Event;
 
@@ -130,6 +130,23 @@ impl Renaming {
                 pushed.into_iter().for_each(|version| self.stacks.push(listing, version, step));
             }
             self.renamed[line.instruction] = self.steps.len() - 1;
+        }
+    }
+
+    /// A phi is widest when each of its operands is the wider of its slot and its name.
+    pub fn make_room(&self, listing: &Listing, cards: &mut [Card]) {
+        let room = |text| {
+            Room::of(&Card { rows: vec![Row { text, ..Row::default() }], ..Card::default() })
+        };
+        let wider = |(a, b)| std::cmp::max_by_key(a, b, |run: &Run| room(vec![run.clone()]).width);
+        for (block, card) in listing.function.blocks.keys().zip(cards) {
+            for line in
+                listing.lines(block).iter().take_while(|it| is_placed(listing, it.instruction))
+            {
+                let [first, last] =
+                    [0, self.steps.len()].map(|step| self.row(listing, line, step).text);
+                card.room = card.room.max(room(first.into_iter().zip(last).map(wider).collect()));
+            }
         }
     }
 

@@ -176,7 +176,7 @@ fn renamed(listing: &Listing, events: &RowEvents) -> Prose {
     let reading = match (versions.len(), unset.len(), events.pushed) {
         (0, 0, _) => "",
         (_, 1.., _) => {
-            "No assignment of {unset} reaches this use: its stack is empty, so the value is undefined, `⊥`. "
+            "No assignment of {unset} reaches this use: its stack is empty, so the value is undefined, `⊥`."
         }
         (1, _, None) => {
             "A use reads the top of its stack, {versions}: the nearest assignment that dominates it."
@@ -184,8 +184,8 @@ fn renamed(listing: &Listing, events: &RowEvents) -> Prose {
         (_, _, None) => {
             "Each use reads the top of its stack, the nearest assignment that dominates it: here {versions}."
         }
-        (1, ..) => "The use reads {versions}, the top of its stack. ",
-        _ => "The uses read {versions}, the tops of their stacks. ",
+        (1, ..) => "The use reads {versions}, the top of its stack.",
+        _ => "The uses read {versions}, the tops of their stacks.",
     };
     let mut sentence = say!(listing, reading, versions, unset);
     if let Some(version) = events.pushed {
@@ -197,7 +197,7 @@ fn renamed(listing: &Listing, events: &RowEvents) -> Prose {
                 "This instruction assigns {variable}, so we name the result {new} and push it on {variable}’s stack, where later uses will find it."
             }
             (false, false) => {
-                "Then {variable} is assigned, so we name the result {new} and push it."
+                " Then {variable} is assigned, so we name the result {new} and push it."
             }
         };
         let new = Fresh(listing.name_prose(Name::Value(version)));

@@ -1,0 +1,74 @@
+//! The Run view: the interpreter walks the SSA form on the reader's inputs.
+
+mod recording;
+mod walk;
+
+use phiscope_ir::{Op, Type, Value};
+use phiscope_run::{Datum, Machine, Options};
+use phiscope_transform::Flavor;
+
+use crate::listing::Listing;
+use crate::page::{Content, Field};
+use crate::panels::{hint, notation, section};
+use crate::scene::Scene;
+use crate::topic::Topic;
+use recording::Recording;
+
+const NOTE_WIDTH: i32 = 120;
+
+pub fn scene(topic: &Topic) -> Scene {
+    let mut scene = Scene::new(topic, topic.in_ssa(Flavor::Pruned), "Run");
+    let (listing, f) = (&scene.listing, &scene.listing.function);
+    let options = Options { skip_unknown_calls: true, ..Options::default() };
+    let mut machine = Machine::new(topic.module, options);
+    let (fields, arguments) = arguments(topic, listing, &mut machine);
+    if !fields.is_empty() {
+        scene.panel.sections.push(section("Inputs", "", [Content::Fields(fields)]));
+    }
+    let Some(arguments) = arguments else {
+        scene.panel.sections.push(section(
+            "",
+            "",
+            [hint("The run starts once each input has a value.")],
+        ));
+        return scene;
+    };
+    let mut recording = Recording::new(listing);
+    let outcome = machine.call(f, &arguments, &mut recording);
+    let walk = walk::Walk { trace: recording.trace, outcome, output: machine.output };
+    scene.footer.extend((!f.variables.is_empty()).then(|| notation(topic)));
+    scene.make_room_for_notes(NOTE_WIDTH);
+    scene.add(walk);
+    scene
+}
+
+/// A field for each input that the function has a use for, and the arguments unless one is faulty.
+pub fn arguments(
+    topic: &Topic,
+    listing: &Listing,
+    machine: &mut Machine,
+) -> (Vec<Field>, Option<Vec<Datum>>) {
+    let (f, mut fields) = (&listing.function, Vec::new());
+    let argument = |input: Value| {
+        if f[input].op == Op::Input && listing.uses.of(input).is_empty() {
+            return Some(Datum::Undefined);
+        }
+        let label = listing.value(input).text;
+        let control = format!("input:{label}");
+        let example = match f[input].ty {
+            Type::BOOL => "true",
+            Type::CHARACTER => "a",
+            Type::Float | Type::Double => "1.5",
+            Type::Pointer { .. } => "[3, 1, 4, 1, 5; 20]",
+            _ => "3",
+        };
+        let value = topic.typed(&control).unwrap_or(example).to_owned();
+        let datum = machine.argument(f, input, &value);
+        let problem = datum.as_ref().err().map(|it| format!("Expected {it}.")).unwrap_or_default();
+        let (numeric, placeholder) = (example == "3", example.into());
+        fields.push(Field { control, label, value, numeric, placeholder, problem });
+        datum.ok()
+    };
+    let arguments: Vec<_> = f.inputs().map(argument).collect();
+    (fields, arguments.into_iter().collect())
+}

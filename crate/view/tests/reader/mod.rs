@@ -1,0 +1,97 @@
+//! Uses a workspace as the page does.
+
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use phiscope_view::Workspace;
+use phiscope_view::page::{Frame, Page, Request, patched};
+
+/// Each lesson, as a view and its choices.
+pub const LESSONS: [&str; 15] = [
+    "graph",
+    "graph form=ssa",
+    "dominators",
+    "dominators direction=backward",
+    "loops",
+    "ssa",
+    "ssa flavor=minimal subscripts=1",
+    "ssa flavor=semi-pruned phis=undo unset=undefined",
+    "ssa lesson=liveness",
+    "ssa lesson=why",
+    "ssa lesson=why flavor=minimal",
+    "ssa lesson=chains",
+    "ssa lesson=loop-closed",
+    "ssa lesson=leaving",
+    "run",
+];
+
+/// A view, and then words such as `flavor=minimal`, `pick=block:exit` or `as-written`.
+pub fn request(words: &str) -> Request {
+    let mut request = Request::default();
+    for word in words.split(' ') {
+        match word.split_once('=') {
+            Some(("pick", pick)) => request.pick = Some(pick.into()),
+            Some((control, value)) => _ = request.choices.insert(control.into(), value.into()),
+            None if word == "as-written" => request.as_written = true,
+            None => request.view = word.into(),
+        }
+    }
+    request
+}
+
+pub struct Reader {
+    pub workspace: Workspace,
+    pub page: Page,
+    /// The graph as it now stands.
+    pub svg: String,
+}
+
+impl Reader {
+    pub fn open(source: &str, words: &str) -> Reader {
+        let mut workspace = Workspace::open(source.into(), None);
+        let page = workspace.show(&request(words));
+        Reader { workspace, svg: patched(&page.graph.svg, &[]), page }
+    }
+
+    pub fn steps(&self) -> u32 {
+        self.page.lesson.as_ref().map_or(0, |lesson| lesson.steps)
+    }
+
+    pub fn step(&mut self, step: u32) -> Frame {
+        let frame = self.workspace.step(step).expect("the lesson has this step");
+        for patch in &frame.patches {
+            assert!(self.svg.contains(&format!("data-key=\"{}\"", patch.key)));
+        }
+        self.svg = patched(&self.svg, &frame.patches);
+        frame
+    }
+
+    pub fn go_to(&mut self, key: &str) -> Frame {
+        self.step(self.workspace.find_step(key).expect("the lesson has this key"))
+    }
+
+    /// A line for each card: its label, and its rows.
+    pub fn cards(&self) -> String {
+        let card = |line: &str| {
+            let texts = |part: &str| Vec::from_iter(part.split("</text>").map(unmarked));
+            let mut parts = line.split('\t').skip(1);
+            let label = texts(parts.next().unwrap()).remove(0);
+            let rows = parts.map(|row| texts(row).remove(0)).filter(|row| !row.is_empty());
+            format!("{label}: {}", rows.collect::<Vec<_>>().join("; ")).trim_end().to_owned() + "\n"
+        };
+        self.svg.lines().filter(|line| line.contains("data-block=")).map(card).collect()
+    }
+}
+
+/// Subscripts become their own characters.
+fn unmarked(markup: &str) -> String {
+    let lower =
+        |c: char| c.to_digit(10).map_or('ᵤ', |it| char::from_u32('₀' as u32 + it).unwrap());
+    let text = |(tag, text): (&str, &str)| match tag {
+        "title" => String::new(),
+        _ if tag.contains("\"sub\"") => text.chars().map(lower).collect(),
+        _ => text.into(),
+    };
+    let text: String =
+        markup.split('<').filter_map(|part| part.split_once('>')).map(text).collect();
+    text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
+}

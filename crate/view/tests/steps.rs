@@ -1,0 +1,70 @@
+//! What holds of every step of every lesson, on random programs.
+
+#[path = "../../transform/tests/programs/mod.rs"]
+mod programs;
+mod reader;
+
+use std::collections::HashSet;
+
+use phiscope_ir::Language;
+use phiscope_view::Subject;
+use phiscope_view::prose::to_text;
+use programs::{config, programs};
+use proptest::prelude::*;
+use reader::{LESSONS, Reader};
+
+/// A run takes thousands.
+const MAX_STEPS: u32 = 150;
+
+fn in_ssa(source: &str) -> String {
+    let function = phiscope_parse::parse(source, Language::Llvm).module.functions.remove(0);
+    phiscope_transform::llvm::write(source, &[Subject::new(function, true).function])
+}
+
+/// Steps through the lesson, and then jumps backwards through it.
+fn walk(source: &str, words: &str) {
+    let mut reader = Reader::open(source, words);
+    let (steps, mut keys, mut pictures) = (reader.steps(), HashSet::new(), Vec::new());
+    assert!(reader.workspace.step(steps).is_none());
+    for step in (0..steps).filter(|&step| step < MAX_STEPS || step + 1 == steps) {
+        let frame = reader.step(step);
+        let sentence = to_text(&frame.sentence);
+        assert!(sentence.ends_with('.') && !sentence.contains("  "), "{words}: {sentence}");
+        assert!(keys.insert(frame.key.clone()), "{words}: two steps are {}", frame.key);
+        pictures.push((step, frame, reader.svg.clone()));
+    }
+    for (step, frame, svg) in pictures.into_iter().rev().step_by(7) {
+        assert_eq!(reader.go_to(&frame.key).panel, frame.panel);
+        assert!(reader.svg == svg, "{words}: a jump to step {step} draws another picture");
+        // Only a card of the greatest width may cut a row.
+        let is_cut = |card: &str| card.contains('…') && !card.contains(r#"width="480""#);
+        assert!(!svg.lines().filter(|line| line.contains("data-block=")).any(is_cut), "{words}");
+    }
+}
+
+proptest! {
+    #![proptest_config(config(12))]
+
+    #[test]
+    fn a_jump_shows_what_stepping_does(source in programs()) {
+        for source in [in_ssa(&source), source] {
+            LESSONS.iter().for_each(|words| walk(&source, words));
+        }
+    }
+
+    #[test]
+    fn every_block_says_why_it_has_a_phi_or_none(source in programs()) {
+        for flavor in ["minimal", "semi-pruned", "pruned"] {
+            let mut graph = Reader::open(&source, &format!("ssa flavor={flavor}"));
+            graph.go_to("result");
+            for (block, card) in graph.cards().lines().enumerate() {
+                for variable in ["x0", "x1", "x3"] {
+                    let pick = format!("pick=variable:{variable}\nblock:block{block}");
+                    let mut reader = Reader::open(&source, &format!("ssa lesson=why flavor={flavor} {pick}"));
+                    let has_phi = card.split([':', ';']).any(|row| row.trim().starts_with(variable) && row.contains('φ'));
+                    prop_assert_eq!(reader.step(0).key.ends_with("/none"), !has_phi);
+                }
+            }
+        }
+    }
+}
