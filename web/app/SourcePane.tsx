@@ -46,7 +46,7 @@ function Problems({ session, editor }: Omit<Props, "pane">): VNode | null {
 }
 
 function KeyDrawer({ session }: { session: Session }): VNode | null {
-  const entries = session.picture.value?.key ?? [];
+  const entries = session.picture.value?.legend ?? [];
   if (entries.length === 0) return null;
   return (
     <details class="drawer" open>

@@ -90,7 +90,13 @@ export function SidePanel({ session, panel }: { session: Session; panel: Panel }
     // biome-ignore lint/a11y/useKeyWithClickEvents: a key pressed on a link inside makes a click
     <aside class="panel" aria-label={panel.title} onClick={(event) => pickClicked(session, event)}>
       <div class="head">
-        <h2>{withPhi(panel.title)}</h2>
+        {panel.menu ? (
+          <div class="menu">
+            <Chooser choice={panel.menu} session={session} />
+          </div>
+        ) : (
+          <h2>{withPhi(panel.title)}</h2>
+        )}
         {panel.choice && <Chooser choice={panel.choice} session={session} />}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}

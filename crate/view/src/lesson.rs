@@ -2,7 +2,7 @@
 //! so a jump costs what a step does.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use phiscope_figure::{Card, Mark, Note};
+use phiscope_figure::{Card, Glyph, Mark, Note};
 use phiscope_ir::{Block, Edge, Value};
 
 use crate::listing::Listing;
@@ -24,6 +24,8 @@ pub struct Moment {
     /// Those for which their card has no room beside it are left out.
     pub notes: Vec<Note>,
     pub hidden_regions: Vec<usize>,
+    /// What its marks mean, where the chapter does not say.
+    pub legend: Vec<(Glyph, &'static str)>,
 }
 
 /// Steps count from 0 in each chapter.
@@ -43,6 +45,16 @@ pub trait Chapter {
     /// Labelled places on the scrubber, in order.
     fn ticks(&self, listing: &Listing) -> Vec<(usize, String)> {
         Vec::new()
+    }
+
+    /// What its marks mean, for the top of the key.
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        Vec::new()
+    }
+
+    /// Whether a pick changes its steps. If not, the names in them are no links.
+    fn takes_picks(&self) -> bool {
+        false
     }
 
     /// Steps with equal editions of a card draw it alike. Edition 0 is the scene's own card.
@@ -80,6 +92,10 @@ impl Chapter for Slides {
 
     fn moment(&self, _: &Listing, step: usize) -> Moment {
         self.1[step].1.clone()
+    }
+
+    fn takes_picks(&self) -> bool {
+        true
     }
 }
 

@@ -10,7 +10,8 @@ use crate::topic::{COUNTS_FROM_ONE, Topic, UNSET_IS_UNDEFINED};
 /// A step sends no more rows than this, so that it costs the same in any function.
 const MAX_ROWS: usize = 40;
 
-const KEYWORDS: [&str; 8] = ["for", "if", "else", "while", "repeat", "until", "return", "unless"];
+/// Set in bold at the start of a line. The empty one is its indentation.
+const KEYWORDS: [&str; 7] = ["", "for", "if", "else", "while", "repeat", "until"];
 
 pub fn section(title: &str, aside: &str, contents: impl IntoIterator<Item = Content>) -> Section {
     Section { title: title.into(), aside: aside.into(), contents: contents.into_iter().collect() }
@@ -81,19 +82,11 @@ pub struct Algorithm {
 impl Algorithm {
     /// `line` counts from 1, as the page numbers them. `bindings` says what its letters stand for.
     pub fn at(&self, line: u32, bindings: Prose) -> Section {
-        let word = |word: &str| {
-            let is_keyword = KEYWORDS.contains(&word.trim_end_matches([' ', ':']));
-            Run::new(Font::Code, word).tone(if is_keyword { Tone::Strong } else { Tone::Plain })
-        };
         let styled = |text: &&str| {
-            let mut runs = Prose::new();
-            for run in text.split_inclusive(' ').map(word) {
-                match runs.last_mut().filter(|last| last.tone == run.tone) {
-                    Some(last) => last.text += &run.text,
-                    None => runs.push(run),
-                }
-            }
-            runs
+            let words = text.split_inclusive(' ');
+            let is_keyword = |word: &&str| KEYWORDS.contains(&word.trim_end_matches([' ', ':']));
+            let (keywords, rest) = text.split_at(words.take_while(is_keyword).map(str::len).sum());
+            vec![Run::new(Font::Code, keywords).tone(Tone::Strong), Run::new(Font::Code, rest)]
         };
         let lines = self.lines.iter().map(styled).collect();
         let code = Content::Pseudocode { lines, current: line.checked_sub(1) };

@@ -7,8 +7,8 @@ use phiscope_ir::{Block, Span, Value};
 use crate::Source;
 use crate::lesson::{Chapter, Moment};
 use crate::listing::Listing;
-use crate::page::{self, Frame, Graph, Milestone, Page, Panel, Patch, Rect};
-use crate::scene::Scene;
+use crate::page::{self, Content, Frame, Graph, Milestone, Page, Panel, Patch, Rect};
+use crate::scene::{Scene, key_entry};
 
 pub struct Player {
     scene: Scene,
@@ -72,7 +72,7 @@ impl Player {
         Page {
             graph,
             panel: self.panel(Vec::new()),
-            key: scene.key.clone(),
+            legend: scene.key.clone(),
             marks: source_marks(source, marks),
             focus: scene.focus.map(|block| rect(layout.card_rect(block.index()))),
             lesson: self.lesson(),
@@ -114,7 +114,15 @@ impl Player {
         let tints = moment.tints.iter().map(|&(value, series)| (listing.span(value), Some(series)));
         let own = self.scene.marks.iter().map(|&(span, series)| (span, Some(series)));
         let current = moment.row.map(|value| (listing.span(value), None));
+        if !chapter.takes_picks() {
+            let contents = moment.sections.iter_mut().flat_map(|section| &mut section.contents);
+            let prose = contents.flat_map(Content::prose_mut).chain([&mut moment.sentence]);
+            prose.flatten().for_each(|run| run.pick = None);
+        }
+        let legend = chapter.legend().into_iter().chain(moment.legend.iter().copied());
+        let legend = legend.map(|(glyph, meaning)| key_entry(glyph, meaning));
         let frame = Frame {
+            legend: legend.chain(self.scene.key.iter().cloned()).collect(),
             key: chapter.key(listing, step),
             patches: patches.into_iter().map(|it| Patch { key: it.key, svg: it.svg }).collect(),
             marks: source_marks(source, own.chain(tints).chain(current)),

@@ -49,11 +49,20 @@ impl Scene {
     }
 
     pub fn explain(&mut self, glyph: Glyph, meaning: &str) {
-        self.key.push(KeyEntry { sample: Sample::Svg(glyph.svg()), meaning: plain(meaning) });
+        self.key.push(key_entry(glyph, meaning));
     }
 
     pub fn explain_text(&mut self, sample: Prose, meaning: &str) {
         self.key.push(KeyEntry { sample: Sample::Text(sample), meaning: plain(meaning) });
+    }
+
+    /// For a view that has no use for a click on the graph.
+    pub fn ignore_picks(&mut self) {
+        for card in &mut self.figure.cards {
+            card.pick = None;
+            card.rows.iter_mut().for_each(|row| row.pick = None);
+        }
+        self.figure.regions.iter_mut().for_each(|region| region.pick = None);
     }
 
     /// Keeps space beside each card for notes, unless the graph is too large to spend it.
@@ -63,4 +72,8 @@ impl Scene {
             self.figure.cards.iter_mut().for_each(|card| card.room.aside = width);
         }
     }
+}
+
+pub fn key_entry(glyph: Glyph, meaning: &str) -> KeyEntry {
+    KeyEntry { sample: Sample::Svg(glyph.svg()), meaning: plain(meaning) }
 }

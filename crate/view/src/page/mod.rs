@@ -84,11 +84,11 @@ pub struct Request {
 pub struct Page {
     pub graph: Graph,
     pub panel: Panel,
-    pub key: Vec<KeyEntry>,
+    pub legend: Vec<KeyEntry>,
     pub marks: Vec<Mark>,
     /// What is picked, to bring into view.
     pub focus: Option<Rect>,
-    /// With a lesson the page asks for a step at once, and shows that frame's panel, marks and focus.
+    /// With a lesson the page asks for a step at once, and shows that frame's parts instead.
     pub lesson: Option<Lesson>,
 }
 
@@ -166,6 +166,7 @@ pub struct Frame {
     pub patches: Vec<Patch>,
     pub sentence: Prose,
     pub panel: Panel,
+    pub legend: Vec<KeyEntry>,
     pub marks: Vec<Mark>,
     /// What to keep in view.
     pub focus: Option<Rect>,

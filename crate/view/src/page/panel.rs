@@ -8,6 +8,8 @@ use super::Prose;
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Panel {
     pub title: String,
+    /// In place of the title, where the view has several lessons.
+    pub menu: Option<Choice>,
     /// Beside the title.
     pub choice: Option<Choice>,
     pub sections: Vec<Section>,
@@ -82,6 +84,28 @@ pub enum Content {
         lines: Vec<Prose>,
         current: Option<u32>,
     },
+}
+
+impl Content {
+    /// The text in it that may hold links.
+    pub fn prose_mut(&mut self) -> Vec<&mut Prose> {
+        match self {
+            Content::Headline(text) | Content::Paragraph(text) | Content::Verdict { text, .. } => {
+                vec![text]
+            }
+            Content::Facts(facts) => facts.iter_mut().map(|fact| &mut fact.value).collect(),
+            Content::Chips(chips) => chips.iter_mut().collect(),
+            Content::List(items) => {
+                items.iter_mut().flat_map(|it| [&mut it.label, &mut it.detail]).collect()
+            }
+            Content::Table { rows, .. } => rows.iter_mut().flat_map(|row| &mut row.cells).collect(),
+            Content::Stacks(stacks) => stacks
+                .iter_mut()
+                .flat_map(|it| it.entries.iter_mut().chain([&mut it.name]))
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 /// Something to type. It comes back among the request's choices under `control`, until the reader

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use phiscope_analysis::Dominators;
 use phiscope_analysis::dominators::Event;
-use phiscope_figure::{Card, Mark, NodeState};
+use phiscope_figure::{Card, Glyph, Mark, NodeState};
 use phiscope_ir::Block;
 
 use super::Dominance;
@@ -200,6 +200,16 @@ impl Chapter for Converge {
     fn ticks(&self, _: &Listing) -> Vec<(usize, String)> {
         let sweeps = self.steps.iter().enumerate().filter(|(_, it)| matches!(it.1, Step::Sweep));
         sweeps.map(|(step, (sweep, _))| (step, format!("Sweep {sweep}"))).collect()
+    }
+
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        vec![
+            (Glyph::MarkedCard(Mark::Current), "The block whose turn it is"),
+            (
+                Glyph::MarkedCard(Mark::Marked),
+                self.dominance.either("Its immediate dominator", "Its immediate post-dominator"),
+            ),
+        ]
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {

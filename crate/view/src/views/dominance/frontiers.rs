@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use phiscope_analysis::Frontiers;
 use phiscope_analysis::frontiers::Event;
-use phiscope_figure::{Card, Mark, NodeState};
+use phiscope_figure::{Card, Glyph, Mark, NodeState};
 use phiscope_ir::Block;
 
 use super::Dominance;
@@ -139,6 +139,10 @@ impl Chapter for FrontierSteps {
         };
         let join = d.graph(listing)[event.edge].to;
         format!("frontier/{}/{}", d.id(listing, event.block), d.id(listing, join))
+    }
+
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        self.dominance.legend()
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {

@@ -4,7 +4,7 @@ mod converge;
 mod frontiers;
 mod relation;
 
-use phiscope_figure::{Glyph, Mark, NodeState};
+use phiscope_figure::{Mark, NodeState};
 use phiscope_ir::Block;
 
 use converge::Converge;
@@ -13,6 +13,7 @@ pub use relation::Dominance;
 
 use crate::lesson::Moment;
 use crate::listing::Listing;
+use crate::page::Section;
 use crate::panels::{facts, hint, section, table};
 use crate::prose::{Set, plain, say};
 use crate::scene::Scene;
@@ -31,20 +32,14 @@ pub fn scene(topic: &Topic) -> Scene {
     let picked = topic.picked(&scene.listing).and_then(|it| it.block(&scene.listing));
     scene.add(Converge::new(&scene.listing, d.clone()));
     scene.add(FrontierSteps::new(&scene.listing, d.clone()));
-    scene.frame_with(result(&scene.listing, &d, picked));
-    scene.explain(Glyph::MarkedCard(Mark::Current), "The block in question");
-    scene.explain(
-        Glyph::MarkedCard(Mark::Marked),
-        d.either("Dominated by it, or its idom", "Post-dominated by it, or its ipdom"),
-    );
-    scene.explain(
-        Glyph::MarkedCard(Mark::Contrasted),
-        d.either("In its frontier", "A branch that it depends on"),
-    );
+    let (result, about) = result(&scene.listing, &d, picked);
+    scene.panel.sections.extend(about);
+    scene.frame_with(result);
     scene
 }
 
-fn result(listing: &Listing, d: &Dominance, picked: Option<Block>) -> Moment {
+/// With the facts of the picked block, which stay in the panel at every step.
+fn result(listing: &Listing, d: &Dominance, picked: Option<Block>) -> (Moment, Vec<Section>) {
     let node = picked.map(|block| d.node(block)).filter(|&node| d.tree.is_reachable(node));
     let mut moment = match (picked, node) {
         (Some(block), Some(node)) => about(listing, d, block, node),
@@ -63,12 +58,13 @@ fn result(listing: &Listing, d: &Dominance, picked: Option<Block>) -> Moment {
             ..Moment::default()
         },
     };
+    let about = std::mem::take(&mut moment.sections);
     let tree = d.diagram(listing, node, |_| NodeState::Done);
     let help = picked
         .is_none()
         .then(|| hint("Click a block, or step forward to see how all this is found."));
     let title = d.either("Dominator tree", "Post-dominator tree");
-    moment.sections.insert(0, section(title, d.scope(""), [tree].into_iter().chain(help)));
+    moment.sections.push(section(title, d.scope(""), [tree].into_iter().chain(help)));
     let cells = |node| {
         let idom = d.tree.idom(node).map_or(plain("–"), |idom| d.name(listing, idom));
         let frontier = Set::of(d.frontiers.of(node), |&it| d.name(listing, it));
@@ -76,7 +72,7 @@ fn result(listing: &Listing, d: &Dominance, picked: Option<Block>) -> Moment {
     };
     let head = d.either(["Block", "idom", "Frontier"], ["Block", "ipdom", "Depends on"]);
     moment.sections.push(section("", "", [table(head, &d.nodes[d.either(0, 1)..], node, cells)]));
-    moment
+    (moment, about)
 }
 
 fn about(listing: &Listing, d: &Dominance, block: Block, node: Block) -> Moment {
@@ -112,6 +108,7 @@ fn about(listing: &Listing, d: &Dominance, block: Block, node: Block) -> Moment 
         sections: vec![section(&format!("Block {}", listing.label(block)), "", [facts(rows)])],
         blocks: blocks.chain([(block, Mark::Current)]).collect(),
         edges: edges.into_iter().map(|edge| (edge, Mark::Contrasted)).collect(),
+        legend: d.legend(),
         ..Moment::default()
     }
 }

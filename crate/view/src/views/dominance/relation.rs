@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use phiscope_analysis::{Dominators, Frontiers, Reversed};
-use phiscope_figure::{Mark, NodeState, Tree, TreeNode};
+use phiscope_figure::{Glyph, Mark, NodeState, Tree, TreeNode};
 use phiscope_ir::{Block, Edge, Function};
 use rustc_hash::FxHashMap;
 
@@ -80,6 +80,16 @@ impl Dominance {
         mark: Mark,
     ) -> impl Iterator<Item = (Block, Mark)> {
         nodes.into_iter().filter_map(move |node| Some((self.block(node)?, mark)))
+    }
+
+    pub fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        let below =
+            self.either("Dominated by the current block", "Post-dominated by the current block");
+        let beyond = self.either("In its frontier", "A branch that it depends on");
+        vec![
+            (Glyph::MarkedCard(Mark::Marked), below),
+            (Glyph::MarkedCard(Mark::Contrasted), beyond),
+        ]
     }
 
     pub fn dominated_by(&self, above: Block) -> impl Iterator<Item = Block> {

@@ -1,7 +1,7 @@
 //! Which retreating edges are back edges.
 
 use phiscope_analysis::paths::path_avoiding;
-use phiscope_figure::Mark;
+use phiscope_figure::{Glyph, Mark};
 use phiscope_ir::{Block, Edge};
 
 use crate::lesson::{Chapter, Moment, edge_key};
@@ -44,6 +44,13 @@ impl Chapter for BackEdges {
 
     fn key(&self, listing: &Listing, step: usize) -> String {
         format!("retreat/{}", edge_key(listing, self.retreating[step]))
+    }
+
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        vec![
+            (Glyph::MarkedEdge(Mark::Contrasted), "The retreating edge"),
+            (Glyph::MarkedEdge(Mark::Marked), "A path that avoids its target"),
+        ]
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {

@@ -3,7 +3,7 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_analysis::loops::Event;
 use phiscope_analysis::{Loop, Loops};
-use phiscope_figure::Mark;
+use phiscope_figure::{Glyph, Mark};
 use phiscope_ir::Block;
 
 use crate::lesson::{Chapter, Moment, edge_key};
@@ -133,6 +133,13 @@ impl Chapter for Growth {
     fn ticks(&self, listing: &Listing) -> Vec<(usize, String)> {
         let ends = self.steps.iter().enumerate().filter(|(_, it)| it.1.is_none());
         ends.map(|(step, it)| (step, listing.loop_name(it.0).text)).collect()
+    }
+
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        vec![
+            (Glyph::MarkedCard(Mark::Marked), "In the loop’s body so far"),
+            (Glyph::MarkedEdge(Mark::Contrasted), "Back edge of this loop"),
+        ]
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {

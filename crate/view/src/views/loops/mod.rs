@@ -30,8 +30,6 @@ pub fn scene(topic: &Topic) -> Scene {
     scene.add(back_edges::BackEdges::new(&scene.listing, regions));
     scene.add(growth::Growth::new(&scene.listing, regions));
     scene.frame_with(result);
-    scene.explain(Glyph::MarkedEdge(Mark::Marked), "Tree edge, path or exit");
-    scene.explain(Glyph::MarkedEdge(Mark::Contrasted), "Edge that closes a cycle");
     scene
 }
 
@@ -58,6 +56,10 @@ fn result(listing: &Listing, picked: Option<Loop>) -> Moment {
             back = data.back_edges.to_vec(),
             leaving
         );
+        moment.legend = vec![
+            (Glyph::MarkedEdge(Mark::Contrasted), "Back edge of this loop"),
+            (Glyph::MarkedEdge(Mark::Marked), "Exit of this loop"),
+        ];
         moment.blocks.push((data.header, Mark::Current));
         moment.edges.extend(data.exits.iter().map(|&edge| (edge, Mark::Marked)));
         moment.edges.extend(data.back_edges.iter().map(|&edge| (edge, Mark::Contrasted)));

@@ -5,7 +5,7 @@ use std::iter::successors;
 use cranelift_entity::SecondaryMap;
 use phiscope_analysis::DepthFirst;
 use phiscope_analysis::depth_first::{EdgeClass, Event};
-use phiscope_figure::{Card, Mark};
+use phiscope_figure::{Card, Glyph, Mark};
 use phiscope_ir::{Block, Edge};
 
 use crate::lesson::{Chapter, History, Moment, edge_key};
@@ -139,6 +139,14 @@ impl Chapter for Search {
                 format!("close/{}", listing.function.block_name(block))
             }
         }
+    }
+
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        vec![
+            (Glyph::MarkedCard(Mark::Marked), "Open: on the search’s path"),
+            (Glyph::MarkedEdge(Mark::Marked), "Tree edge"),
+            (Glyph::MarkedEdge(Mark::Contrasted), "Retreating edge"),
+        ]
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {

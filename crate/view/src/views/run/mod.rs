@@ -18,6 +18,7 @@ const NOTE_WIDTH: i32 = 120;
 
 pub fn scene(topic: &Topic) -> Scene {
     let mut scene = Scene::new(topic, topic.in_ssa(Flavor::Pruned), "Run");
+    scene.ignore_picks();
     let (listing, f) = (&scene.listing, &scene.listing.function);
     let options = Options { skip_unknown_calls: true, ..Options::default() };
     let mut machine = Machine::new(topic.module, options);
@@ -35,7 +36,12 @@ pub fn scene(topic: &Topic) -> Scene {
     };
     let mut recording = Recording::new(listing);
     let outcome = machine.call(f, &arguments, &mut recording);
-    let walk = walk::Walk { trace: recording.trace, outcome, output: machine.output };
+    let walk = walk::Walk {
+        inputs: f.inputs().collect(),
+        trace: recording.trace,
+        outcome,
+        output: machine.output,
+    };
     scene.footer.extend((!f.variables.is_empty()).then(|| notation(topic)));
     scene.make_room_for_notes(NOTE_WIDTH);
     scene.add(walk);

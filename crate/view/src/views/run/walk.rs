@@ -13,26 +13,10 @@ use crate::prose::{Fresh, muted, plain, say, to_figure, with_code};
 
 /// The steps of the trace, and one more for the outcome.
 pub struct Walk {
+    pub inputs: Vec<Value>,
     pub trace: Trace,
     pub outcome: Result<Datum, Stop>,
     pub output: Vec<u8>,
-}
-
-fn show(listing: &Listing, value: Value, datum: Datum) -> Prose {
-    let data = &listing.function[value];
-    let text = match datum {
-        Datum::Undefined => return plain("undefined"),
-        Datum::Poison => return plain("poison"),
-        Datum::Struct(_) => return plain("a struct"),
-        Datum::Checked(bits, overflowed) => format!("({bits}, {overflowed})"),
-        Datum::Float(number) if data.ty == Type::Float => format!("{:?}", number as f32),
-        Datum::Float(number) => format!("{number:?}"),
-        Datum::Int(bits) => {
-            phiscope_run::show(datum, data.ty, data.flags.contains(Flags::UNSIGNED))
-                .unwrap_or_else(|_| bits.to_string())
-        }
-    };
-    vec![page::Run::new(Font::Code, text)]
 }
 
 fn name(listing: &Listing, value: Value) -> Prose {
@@ -40,8 +24,39 @@ fn name(listing: &Listing, value: Value) -> Prose {
 }
 
 impl Walk {
+    fn show(&self, listing: &Listing, value: Value, datum: Datum) -> Prose {
+        let data = &listing.function[value];
+        let text = match datum {
+            Datum::Undefined => return plain("undefined"),
+            Datum::Poison => return plain("poison"),
+            Datum::Struct(_) => return plain("a struct"),
+            Datum::Checked(bits, overflowed) => format!("({bits}, {overflowed})"),
+            Datum::Float(number) if data.ty == Type::Float => format!("{:?}", number as f32),
+            Datum::Float(number) => format!("{number:?}"),
+            Datum::Int(address) if data.ty.is_pointer() => self.address(listing, address),
+            Datum::Int(bits) => {
+                phiscope_run::show(datum, data.ty, data.flags.contains(Flags::UNSIGNED))
+                    .unwrap_or_else(|_| bits.to_string())
+            }
+        };
+        vec![page::Run::new(Font::Code, text)]
+    }
+
+    /// By the input that it points into, where it can.
+    fn address(&self, listing: &Listing, address: u128) -> String {
+        const NEAR: u128 = 1 << 24;
+        let from_input = |&input: &Value| {
+            let start = self.trace.data.at(input, 0)?.int().ok()?;
+            let offset = address.checked_sub(start).filter(|&it| it < NEAR && start > 0)?;
+            let is_pointer = listing.function[input].ty.is_pointer();
+            is_pointer.then(|| format!("byte {offset} of {}", listing.value(input).text))
+        };
+        let number = || if address == 0 { "null".into() } else { format!("{address:#x}") };
+        self.inputs.iter().find_map(from_input).unwrap_or_else(number)
+    }
+
     fn datum(&self, listing: &Listing, value: Value, step: usize) -> Option<Prose> {
-        self.trace.data.at(value, step).map(|&datum| show(listing, value, datum))
+        self.trace.data.at(value, step).map(|&datum| self.show(listing, value, datum))
     }
 
     /// "With i₁ = 2 and n₀ = 3, ", or nothing if the row of `instruction` reads no name.
@@ -85,7 +100,7 @@ impl Walk {
             .trace
             .data
             .at(instruction, step)
-            .map(|&it| show(listing, stored.unwrap_or(instruction), it));
+            .map(|&it| self.show(listing, stored.unwrap_or(instruction), it));
         let has_printed = self.trace.steps[step].1 > self.trace.steps[step - 1].1;
         let given = self.given(listing, instruction, step);
         let action = match f[instruction].op {
@@ -172,7 +187,7 @@ impl Walk {
                 Some(&result) => say!(
                     listing,
                     "The run ends, and returns {datum}.",
-                    datum = show(listing, result, *datum)
+                    datum = self.show(listing, result, *datum)
                 ),
                 None => plain("The run ends."),
             },
@@ -186,7 +201,7 @@ impl Walk {
 
     fn values(&self, listing: &Listing, current: Option<Value>, step: usize) -> Option<Section> {
         let f = &listing.function;
-        let unversioned = f.inputs().chain(phis(f)).filter(|&it| {
+        let unversioned = self.inputs.iter().copied().chain(phis(f)).filter(|&it| {
             listing.variable_of(it).is_none() && listing.value(it).subscript.is_none()
         });
         let newest = f
@@ -251,7 +266,7 @@ impl Chapter for Walk {
         };
         let holds = matches!(self.outcome, Ok(_) | Err(Stop { reason: Reason::Exit(_), .. }));
         let text = self.verdict(listing, self.trace.last_block.unwrap_or(Block::ENTRY));
-        moment.sections.push(section("", "", [Content::Verdict { holds, text }]));
+        moment.sections.push(section("Outcome", "", [Content::Verdict { holds, text }]));
         moment.sections.extend(self.output(step));
         moment.sections.extend(self.values(listing, moment.row, step));
         moment

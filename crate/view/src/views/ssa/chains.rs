@@ -189,6 +189,10 @@ impl Chapter for Chain {
         "Def-use chain"
     }
 
+    fn takes_picks(&self) -> bool {
+        true
+    }
+
     fn steps(&self) -> usize {
         2 + self.users.len()
     }
@@ -216,6 +220,9 @@ impl Chapter for Chain {
             moment.row = Some(*user);
             moment.edges.extend(edges.iter().map(|&edge| (edge, Mark::Current)));
         } else if step == 0 {
+            moment
+                .legend
+                .push((Glyph::MarkedCard(Mark::Marked), "The name is live into this block"));
             let live = LiveRange::of(f, &listing.uses, self.value).live_in;
             moment.blocks.extend(live.into_iter().map(|block| (block, Mark::Marked)));
             moment.blocks.extend(f[self.value].block.expand().map(|block| (block, Mark::Current)));

@@ -45,6 +45,7 @@ pub fn scene(topic: &Topic) -> Scene {
     let mut scene = Scene::new(topic, topic.listing(function), "Loop-closed SSA");
     let closing = Closing::new(&scene.listing, escapes);
     scene.add(closing);
+    scene.ignore_picks();
     scene.explain(Glyph::Marker(1), "Defined in the loop");
     scene.explain(Glyph::Marker(0), "Used outside it");
     scene.explain(Glyph::MarkedEdge(Mark::Marked), "Exit of the loop");
@@ -125,7 +126,7 @@ impl Closing {
             }
             fresh(listing.name_run(listing.name(value)), rewritten(value) == Some(step))
         };
-        Row { text: line.tokens.iter().map(run).collect(), ..listing.row(line) }
+        Row { text: line.tokens.iter().map(run).collect(), ..Row::default() }
     }
 
     fn about(&self, listing: &Listing, escape: &Escape, stage: Stage) -> (Moment, u32) {

@@ -9,7 +9,7 @@ use phiscope_ir::{Block, Op, Variable};
 use super::{Unrenamed, without_variables};
 use crate::lesson::{Chapter, History, Moment};
 use crate::listing::{Listing, Picked};
-use crate::page::{Prose, Section};
+use crate::page::{Content, Prose, Section};
 use crate::panels::{Algorithm, facts, hint, section, table};
 use crate::prose::{Set, plain, say, to_figure};
 use crate::scene::Scene;
@@ -48,9 +48,12 @@ pub fn scene(topic: &Topic) -> Scene {
         _ => None,
     };
     let result = flow.result(listing, variable);
+    let answer = variable.map(|_| Content::Paragraph(result.sentence.clone()));
+    scene.panel.sections.extend(answer.map(|answer| section("", "", [answer])));
+    scene.figure.cards.iter_mut().for_each(|card| card.pick = None);
+    scene.figure.regions.iter_mut().for_each(|region| region.pick = None);
     scene.add(flow);
     scene.frame_with(result);
-    scene.explain(Glyph::MarkedEdge(Mark::Marked), "Liveness flows against this edge");
     scene
 }
 
@@ -203,6 +206,9 @@ impl Flow {
                 }
             };
             moment.sentence = say!(listing, template, variable, blocks);
+            moment
+                .legend
+                .push((Glyph::MarkedCard(Mark::Marked), "The variable is live into this block"));
             moment.blocks = blocks.into_iter().map(|block| (block, Mark::Marked)).collect();
             let edges = f
                 .edges
@@ -214,7 +220,7 @@ impl Flow {
         let unset: Vec<Variable> =
             entry.ones().map(Variable::new).filter(|&it| f[it].initial.is_none()).collect();
         let warning = (!unset.is_empty()).then(|| {
-            crate::page::Content::Paragraph(say!(
+            Content::Paragraph(say!(
                 listing,
                 "Live into the entry, and so read on some path before any assignment: {unset}.",
                 unset
@@ -245,6 +251,10 @@ impl Chapter for Flow {
         let mut firsts: Vec<_> = self.steps.iter().map(|step| step.0).enumerate().collect();
         firsts.dedup_by_key(|first| first.1);
         firsts[1..].iter().map(|&(step, sweep)| (step, format!("Sweep {sweep}"))).collect()
+    }
+
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        vec![(Glyph::MarkedEdge(Mark::Marked), "Liveness flows against this edge")]
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {

@@ -12,7 +12,7 @@ use phiscope_ir::{Function, Language, Op};
 use phiscope_transform::Flavor;
 use phiscope_transform::leave::into_variables;
 
-use crate::page::{Choice, Content};
+use crate::page::{Action, Choice, Content, ListItem};
 use crate::panels::{notation, section};
 use crate::prose::plain;
 use crate::scene::Scene;
@@ -49,14 +49,24 @@ const TAKES_BACK: Control<bool> = Control {
 
 pub fn scene(topic: &Topic) -> Scene {
     let mut scene = LESSON.value(topic)(topic);
-    let mut contents = vec![Content::Choice(LESSON.choice(topic))];
+    scene.panel.menu = Some(LESSON.choice(topic));
     if has_own_phis(&topic.function) && topic.function.language != Language::Llvm {
-        let text = plain("The source’s φs are sound: each use is dominated by its one definition.");
-        contents.push(Content::Verdict { holds: true, text });
+        let text = plain("The source is sound SSA: each use is dominated by its one definition.");
+        scene.panel.sections.insert(0, section("", "", [Content::Verdict { holds: true, text }]));
     }
-    scene.panel.sections.insert(0, section("", "", contents));
     scene.footer.push(notation(topic));
     scene
+}
+
+/// A line of a list that turns to another lesson.
+fn link_to(label: &str, lesson: &str) -> ListItem {
+    let action = Action::Choose { control: LESSON.id.into(), value: lesson.into() };
+    ListItem {
+        label: plain(label),
+        detail: plain("→"),
+        action: Some(action),
+        ..ListItem::default()
+    }
 }
 
 /// From the most phis to the fewest.

@@ -8,10 +8,10 @@ use phiscope_ir::{Block, Edge, Function, Op, Value, Variable};
 use phiscope_transform::ssa::phi_sites;
 use phiscope_transform::{Flavor, into_ssa};
 
-use super::{FLAVOR, Unrenamed, flavors, without_variables};
+use super::{FLAVOR, Unrenamed, flavors, link_to, without_variables};
 use crate::lesson::{Moment, Slides};
 use crate::listing::{Listing, Picked, phis};
-use crate::page::{Action, Content, ListItem, Prose};
+use crate::page::{Action, Content, ListItem, Prose, Section};
 use crate::panels::{Algorithm, hint, section};
 use crate::prose::{Path, muted, plain, say};
 use crate::scene::Scene;
@@ -33,34 +33,18 @@ const SEPARATOR: char = '\n';
 
 pub fn scene(topic: &Topic) -> Scene {
     let Unrenamed { function, dominators, remark } = Unrenamed::new(topic);
-    let (flavor, mut renamed) = (FLAVOR.value(topic), function.clone());
-    into_ssa(&mut renamed, &dominators, flavor);
+    let mut renamed = function.clone();
+    into_ssa(&mut renamed, &dominators, FLAVOR.value(topic));
     let mut scene = Scene::new(topic, topic.listing(renamed), "Why this φ?");
     scene.panel.sections.extend(remark.map(|remark| section("", "", [remark])));
     if function.variables.is_empty() {
         scene.panel.sections.push(section("", "", [without_variables(topic)]));
         return scene;
     }
-    let listing = &scene.listing;
-    let (block, variable) = asked(topic, listing);
-    let joined = phi_sites(&function, &dominators, Flavor::Minimal).into_iter();
-    let question = Question {
-        listing,
-        unrenamed: &function,
-        joined: joined.filter(|site| site.1 == block).map(|site| site.0).collect(),
-        liveness: Liveness::new(&function, dominators.search()),
-        flavor,
-        block,
-        variable,
-    };
-    let template = match question.phi(variable) {
-        Some(_) => "Why has {block} a φ for {variable}?",
-        None => "Why has {block} no φ for {variable}?",
-    };
+    let (listing, question) = (&scene.listing, Question::new(topic, &scene.listing, &function));
     let help = hint("Click any φ, or any block, in the graph.");
-    let headline = Content::Paragraph(say!(listing, &format!("*{template}*"), block, variable));
-    scene.panel.sections.push(section("", "", [headline, help]));
-    let title = format!("Variables at {}", listing.label(block));
+    scene.panel.sections.push(section(&question.title(), "", [help]));
+    let title = format!("Variables at {}", listing.label(question.block));
     scene.footer.push(section(&title, "", [question.alternatives()]));
     let slides = question.answer();
     scene.add(Slides("Why", slides));
@@ -90,7 +74,7 @@ fn asked(topic: &Topic, listing: &Listing) -> (Block, Variable) {
     sites.into_iter().find(fits).unwrap_or(fallback)
 }
 
-struct Question<'a> {
+pub struct Question<'a> {
     listing: &'a Listing,
     unrenamed: &'a Function,
     /// The variables for which minimal SSA has a phi in the block.
@@ -101,7 +85,43 @@ struct Question<'a> {
     variable: Variable,
 }
 
-impl Question<'_> {
+impl<'a> Question<'a> {
+    /// `listing` shows `unrenamed` in SSA form.
+    pub fn new(topic: &Topic, listing: &'a Listing, unrenamed: &'a Function) -> Question<'a> {
+        let (block, variable) = asked(topic, listing);
+        let sites = phi_sites(unrenamed, &listing.dominators, Flavor::Minimal).into_iter();
+        let joined = sites.filter(|site| site.1 == block).map(|site| site.0).collect();
+        let liveness = Liveness::new(unrenamed, listing.dominators.search());
+        Question {
+            listing,
+            unrenamed,
+            joined,
+            liveness,
+            flavor: FLAVOR.value(topic),
+            block,
+            variable,
+        }
+    }
+
+    fn title(&self) -> String {
+        let (block, variable) =
+            (self.listing.label(self.block), self.listing.variable(self.variable).text);
+        match self.phi(self.variable) {
+            Some(_) => format!("Why is there a φ for {variable} in {block}?"),
+            None => format!("Why is there no φ for {variable} in {block}?"),
+        }
+    }
+
+    /// The answer in one sentence, for the panel of another lesson.
+    pub fn in_brief(&self) -> Section {
+        let answer = Content::Paragraph(self.answer().swap_remove(0).1.sentence);
+        section(
+            &self.title(),
+            "",
+            [answer, Content::List(vec![link_to("Show it on the graph", "why")])],
+        )
+    }
+
     fn phi(&self, variable: Variable) -> Option<Value> {
         let f = &self.listing.function;
         f.phis(self.block).find(|&phi| f[phi].op == Op::Phi(Some(variable)))

@@ -1,7 +1,7 @@
 //! Where each variable is assigned.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_figure::Mark;
+use phiscope_figure::{Glyph, Mark};
 use phiscope_ir::{Block, Op, Variable};
 use phiscope_transform::ssa::Event;
 
@@ -84,6 +84,10 @@ impl Chapter for Definitions {
     fn key(&self, listing: &Listing, step: usize) -> String {
         self.variable(step)
             .map_or("start".into(), |it| format!("assign/{}", listing.variable(it).text))
+    }
+
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        vec![(Glyph::MarkedCard(Mark::Marked), "Assigns the variable")]
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {

@@ -11,10 +11,11 @@ use rustc_hash::FxHashSet;
 
 use crate::lesson::{Chapter, Moment};
 use crate::listing::Listing;
-use crate::page::{Action, Content, ListItem, Section};
+use crate::page::{Content, Section};
 use crate::panels::{facts, section, table};
 use crate::prose::{Count, muted, plain, say};
 use crate::scene::Scene;
+use crate::views::ssa::link_to;
 
 const ONLY_MINIMAL: usize = 3;
 const NOT_PRUNED: usize = 1;
@@ -115,14 +116,7 @@ impl Chapter for Summary {
             count = Count(count, "φ"),
             remark = say!(listing, template, more = minimal - pruned),
         );
-        let onward = |(label, lesson): (&str, &str)| ListItem {
-            label: plain(label),
-            action: Some(Action::Choose {
-                control: super::super::LESSON.id.into(),
-                value: lesson.into(),
-            }),
-            ..ListItem::default()
-        };
+        let onward = |(label, lesson)| link_to(label, lesson);
         let questions = [
             ("Why is a φ here, and none there?", "why"),
             ("Where is each name used?", "chains"),

@@ -8,10 +8,11 @@ mod stacks;
 
 use std::rc::Rc;
 
-use phiscope_figure::{Glyph, NodeState, Row, Run};
+use phiscope_figure::{Row, Run};
 use phiscope_ir::{Op, Value};
 use phiscope_transform::ssa::into_ssa_traced;
 
+use super::why::Question;
 use super::{FLAVOR, Unrenamed, without_variables};
 use crate::listing::{Line, Listing, Name, Token};
 use crate::page::{self, Font, Tone};
@@ -24,7 +25,8 @@ use flavors::Flavors;
 const NOTE_WIDTH: i32 = 170;
 
 pub fn scene(topic: &Topic) -> Scene {
-    let Unrenamed { mut function, dominators, remark } = Unrenamed::new(topic);
+    let Unrenamed { function: unrenamed, dominators, remark } = Unrenamed::new(topic);
+    let mut function = unrenamed.clone();
     let (flavor, mut events) = (FLAVOR.value(topic), Vec::new());
     let flavors = Rc::new(Flavors::new(&function, &dominators, flavor));
     into_ssa_traced(&mut function, &dominators, flavor, &mut |event| events.push(event));
@@ -35,6 +37,10 @@ pub fn scene(topic: &Topic) -> Scene {
         return scene;
     }
     scene.panel.choice = super::flavors(topic);
+    if topic.picked(&scene.listing).is_some() {
+        let question = Question::new(topic, &scene.listing, &unrenamed);
+        scene.panel.sections.push(question.in_brief());
+    }
     scene.make_room_for_notes(NOTE_WIDTH);
     show_as_unrenamed(&mut scene);
     let dominance = Dominance::new(&scene.listing, false);
@@ -89,12 +95,10 @@ fn explain(scene: &mut Scene) {
     let k = || page::Run::new(Font::Code, "k");
     scene.explain_text(vec![k().subscript("1")], "Renamed");
     scene.explain_text(vec![k().tone(Tone::Muted)], "Not renamed yet");
-    scene.explain(Glyph::Slot, "φ operand still to come from B4");
     let f = &scene.listing.function;
     let is_undefined =
         |&operand: &Value| f[operand].op == Op::Undef && f.name_of(operand).is_empty();
     if f.instructions().any(|user| f.operands(user).iter().any(is_undefined)) {
         scene.explain_text(vec![page::Run::new(Font::Code, "⊥")], "Undefined: never assigned");
     }
-    scene.explain(Glyph::Node(NodeState::Open), "In the tree: still in progress");
 }

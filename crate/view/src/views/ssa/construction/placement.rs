@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
-use phiscope_figure::{Card, Mark, Row};
+use phiscope_figure::{Card, Glyph, Mark, Row};
 use phiscope_ir::{Block, Value, Variable};
 use phiscope_transform::Flavor;
 use phiscope_transform::ssa::Event;
@@ -85,7 +85,7 @@ impl Placement {
                     "  W = the blocks that assign v",
                     "  while W is not empty:",
                     "    take b from W",
-                    "    for each j in DF(b) new for v:",
+                    "    for each j in DF(b), once per v:",
                     $place,
                     "      add j to W, unless it was there",
                 ]
@@ -184,6 +184,13 @@ impl Chapter for Placement {
         let mut firsts: Vec<_> = self.steps.iter().map(|step| step.variable).enumerate().collect();
         firsts.dedup_by_key(|first| first.1);
         firsts.into_iter().map(|(step, variable)| (step, listing.variable(variable).text)).collect()
+    }
+
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        vec![
+            (Glyph::MarkedCard(Mark::Marked), "On the worklist"),
+            (Glyph::MarkedCard(Mark::Contrasted), "In the current block’s frontier"),
+        ]
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {

@@ -1,7 +1,7 @@
 //! The parallel copy of each edge, put in order one move at a time.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_figure::{Card, Mark, Row, RowState, Run};
+use phiscope_figure::{Card, Glyph, Mark, Row, RowState, Run};
 use phiscope_ir::{Block, Edge, Op, Value};
 use phiscope_transform::leave::{Event, Move, copy_block};
 
@@ -153,6 +153,10 @@ impl Chapter for Copies {
         let word = if matches!(action, Move::Save(_)) { "save" } else { "copy" };
         let phi = to_text(&[listing.name_prose(listing.name(target(action)))]);
         format!("{word}/{}/{phi}", edge_key(listing, edge))
+    }
+
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        vec![(Glyph::Marker(0), "The φ that this move serves")]
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {

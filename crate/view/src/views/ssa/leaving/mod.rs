@@ -3,7 +3,6 @@
 mod copies;
 mod splits;
 
-use phiscope_figure::{Glyph, Mark};
 use phiscope_transform::Flavor;
 use phiscope_transform::leave::{propagate_copies, replace_phis, split_critical_edges};
 
@@ -43,9 +42,7 @@ pub fn scene(topic: &Topic) -> Scene {
     if has_copies {
         scene.panel.sections.push(section("", "", [Content::Choice(PROPAGATES.choice(topic))]));
     }
-    if !added.is_empty() {
-        scene.explain(Glyph::MarkedEdge(Mark::Contrasted), "Where the copy must not run");
-    }
+    scene.ignore_picks();
     scene.add(splits::Splits { added, is_propagated });
     let copies = copies::Copies::new(&scene.listing, &events);
     scene.add(copies);

@@ -1,7 +1,7 @@
 //! Why each critical edge gets a block of its own.
 
 use phiscope_analysis::uses::LiveRange;
-use phiscope_figure::{Card, CardKind, Mark};
+use phiscope_figure::{Card, CardKind, Glyph, Mark};
 use phiscope_ir::{Block, Edge, Value};
 
 use crate::lesson::{Chapter, Moment, edge_key};
@@ -100,6 +100,10 @@ impl Chapter for Splits {
     fn key(&self, listing: &Listing, step: usize) -> String {
         let split = |&middle| format!("split/{}", edge_key(listing, halves(listing, middle).0));
         self.added[..step].last().map_or("start".into(), split)
+    }
+
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        vec![(Glyph::MarkedEdge(Mark::Contrasted), "Where the copy must not run")]
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
-use phiscope_figure::{Card, Room, Row, RowState, Run, Style};
+use phiscope_figure::{Card, Glyph, NodeState, Room, Row, RowState, Run, Style};
 use phiscope_ir::{Block, Edge, Value};
 use phiscope_transform::ssa::Event;
 
@@ -211,6 +211,14 @@ impl Chapter for Renaming {
     fn ticks(&self, listing: &Listing) -> Vec<(usize, String)> {
         let entries = self.steps.iter().enumerate().filter(|(_, it)| matches!(it.1, Step::Enter));
         entries.skip(1).map(|(step, it)| (step, listing.label(it.0))).collect()
+    }
+
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        vec![
+            (Glyph::Slot, "φ operand still to come from B4"),
+            (Glyph::Node(NodeState::Open), "In the tree: still in progress"),
+            (Glyph::Node(NodeState::Waiting), "In the tree: not reached yet"),
+        ]
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {
