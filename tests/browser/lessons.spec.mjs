@@ -77,7 +77,7 @@ test("renaming shows the tree, the stacks, the pseudocode and the source line", 
 test("play runs to the end and stops", async ({ app, page }) => {
   await app.open("count.ll", counter());
   await app.view("SSA");
-  await page.getByRole("combobox", { name: "Speed" }).selectOption("16");
+  await page.getByRole("combobox", { name: "Speed" }).selectOption("Speed 16×");
   await app.button("Play").click();
   await expect(app.button("Pause")).toBeVisible();
   await expect(app.button("Play")).toBeVisible({ timeout: 60_000 });

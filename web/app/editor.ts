@@ -145,7 +145,7 @@ export class Editor {
       return;
     }
     this.shown = picture;
-    const effects = [showMarks(view.state, picture.marks)];
+    const effects = showMarks(view.state, picture.marks);
     const isNew = !shown || subjectName(shown) !== subjectName(picture);
     const mark = picture.marks.find(({ range }) => range.from < range.to);
     const start = picture.reading.outline.functions[picture.request.function]?.range.from ?? 0;

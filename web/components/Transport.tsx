@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Session } from "../core/session";
 import type { Lesson, Prose } from "../generated/core";
+import { Select } from "./controls";
 import { onKey, pickClicked } from "./events";
 import { IconButton } from "./Icon";
 import { Scrubber } from "./Scrubber";
@@ -80,15 +81,12 @@ export function Transport({ session, lesson, sentence, keyScope }: Props): VNode
         <span>
           <b>Step {step + 1}</b> of {lesson.steps}
         </span>
-        <select
-          aria-label="Speed"
-          value={speed}
-          onChange={(event) => setSpeed(Number(event.currentTarget.value))}
-        >
-          {SPEEDS.map((option) => (
-            <option value={option}>Speed {option}×</option>
-          ))}
-        </select>
+        <Select
+          label="Speed"
+          names={SPEEDS.map((option) => `Speed ${option}×`)}
+          chosen={SPEEDS.indexOf(speed)}
+          onChoose={(index) => setSpeed(SPEEDS[index] ?? 1)}
+        />
       </div>
       {/* biome-ignore lint/a11y/useKeyWithClickEvents: a key pressed on a link inside makes a click */}
       <p

@@ -3,7 +3,32 @@ import type { VNode } from "preact";
 import { useId } from "preact/hooks";
 import type { Session } from "../core/session";
 import type { Choice, Field } from "../generated/core";
+import { Icon } from "./Icon";
 import { plainText, Text } from "./Text";
+
+interface SelectProps {
+  label: string;
+  names: string[];
+  chosen: number;
+  onChoose(index: number): void;
+}
+
+export function Select({ label, names, chosen, onChoose }: SelectProps): VNode {
+  return (
+    <span class="select">
+      <select
+        aria-label={label}
+        value={chosen}
+        onChange={(event) => onChoose(event.currentTarget.selectedIndex)}
+      >
+        {names.map((name, index) => (
+          <option value={index}>{name}</option>
+        ))}
+      </select>
+      <Icon name="down" />
+    </span>
+  );
+}
 
 /** About as many characters as segments can hold across a panel's head, their padding included. */
 const ROOM = 40;
@@ -14,17 +39,7 @@ export function Chooser({ choice, session }: { choice: Choice; session: Session 
   if (names.join("").length + 4 * names.length > ROOM) {
     const chosen = options.findIndex((option) => option.selected);
     const choose = (index: number): void => options[index] && session.act(options[index].action);
-    return (
-      <select
-        aria-label={label}
-        value={chosen}
-        onChange={(event) => choose(event.currentTarget.selectedIndex)}
-      >
-        {names.map((name, index) => (
-          <option value={index}>{name}</option>
-        ))}
-      </select>
-    );
+    return <Select label={label} names={names} chosen={chosen} onChoose={choose} />;
   }
   return (
     <fieldset class="segments" aria-label={label}>
