@@ -6,9 +6,13 @@ use phiscope_ir::{Block, Edge, Function};
 
 use crate::DepthFirst;
 
+/// In an irreducible graph a change may have to travel against the order, one block a sweep. So
+/// after this many, sweeps go to and fro.
+const ONE_WAY_SWEEPS: usize = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
-    /// A sweep over the blocks in reverse postorder begins.
+    /// A sweep over the blocks begins. The first ones are in reverse postorder.
     Swept,
     /// `idom` is the nearest common dominator of the predecessors that have one so far.
     Met { block: Block, idom: Block, changed: bool },
@@ -129,11 +133,14 @@ fn converge(
     // predecessors climbs each part of the tree once.
     let mut climbed = SecondaryMap::<Block, usize>::with_capacity(f.blocks.len());
     let mut meeting = 0;
-    let mut settled = false;
+    let (mut order, mut sweeps, mut settled) = (search.order()[1..].to_vec(), 0, false);
     while !settled {
-        settled = true;
+        (sweeps, settled) = (sweeps + 1, true);
+        if sweeps > ONE_WAY_SWEEPS {
+            order.reverse();
+        }
         report(Event::Swept);
-        for &block in &search.order()[1..] {
+        for &block in &order {
             meeting += 1;
             let meet = |mut met: Block, mut finger: Block| {
                 while finger != met && climbed[finger] != meeting {

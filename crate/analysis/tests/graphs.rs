@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use cranelift_entity::EntityRef;
 use petgraph::graphmap::DiGraphMap;
+use phiscope_analysis::dominators::Event;
+use phiscope_analysis::paths::path_avoiding;
 use phiscope_analysis::{Dominators, Frontiers, Loops, Reversed, irreducible_cycles};
 use phiscope_ir::{Block, EdgeKind, Function};
 use proptest::prelude::*;
@@ -55,6 +57,20 @@ fn post_dominates(f: &Function, ends: &Blocks, through: Block, from: Block) -> b
     reachable(f, from, Some(through)).is_disjoint(ends)
 }
 
+#[test]
+fn a_two_way_chain_with_two_entries_takes_few_sweeps() {
+    let mut f = Function::default();
+    let blocks: Vec<_> = (0..200).map(|n| f.add_block(&n.to_string())).collect();
+    let links = blocks[1..].windows(2).flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]);
+    for (from, to) in [(blocks[0], blocks[1]), (blocks[0], blocks[199])].into_iter().chain(links) {
+        f.add_edge(from, to, EdgeKind::Plain);
+    }
+    let mut sweeps = 0;
+    let tree = Dominators::traced(&f, |event| sweeps += usize::from(event == Event::Swept));
+    assert!(blocks[1..].iter().all(|&block| tree.idom(block) == Some(Block::ENTRY)));
+    assert_eq!(sweeps, 6);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 500,
@@ -74,6 +90,22 @@ proptest! {
             prop_assert_eq!(&climbed, &want);
             let children: Vec<_> = f.blocks.keys().filter(|&b| tree.idom(b) == Some(below)).collect();
             prop_assert_eq!(tree.children(below).collect::<Vec<_>>(), children);
+        }
+    }
+
+    #[test]
+    fn a_path_avoids_exactly_what_does_not_dominate(f in graphs()) {
+        for (goal, avoided) in f.blocks.keys().flat_map(|a| f.blocks.keys().map(move |b| (a, b))) {
+            let path = path_avoiding(&f, goal, avoided);
+            if goal != avoided {
+                prop_assert_eq!(path.is_some(), reachable(&f, Block::ENTRY, Some(avoided)).contains(&goal));
+            }
+            let mut at = Block::ENTRY;
+            for &edge in path.iter().flatten() {
+                prop_assert!(f[edge].from == at && at != avoided);
+                at = f[edge].to;
+            }
+            prop_assert!(path.is_none() || at == goal);
         }
     }
 

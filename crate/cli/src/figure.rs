@@ -67,10 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     };
     let mut workspace = Workspace::new(source.text, parsed.module, parsed.diagnostics);
     let step = arguments.step.map(|step| step.get() - 1);
-    let svg = workspace.export(&request, step).map_err(|steps| {
-        let steps = if steps == 0 { "no steps".into() } else { format!("steps 1 to {steps}") };
-        Failure::Refused(format!("the {} view of this function has {steps}", request.view))
-    })?;
+    let svg = workspace.export(&request, step).map_err(Failure::Refused)?;
     if path.as_os_str() == "-" {
         print(|output| output.write_all(svg.as_bytes()))?;
     } else {

@@ -86,13 +86,19 @@ impl Workspace {
         self.player.as_ref()?.keys().position(|other| other == key).map(|step| step as u32)
     }
 
-    /// An SVG file of the graph at `step`, by default the last. If the lesson has no such step, the
-    /// error is how many it has.
-    pub fn export(&mut self, request: &Request, step: Option<u32>) -> Result<String, u32> {
+    /// An SVG file of the graph at `step`, by default the last. The error says what the request
+    /// asks for that the view does not have.
+    pub fn export(&mut self, request: &Request, step: Option<u32>) -> Result<String, String> {
         let page = self.show(request);
+        let view = format!("the {} view of this function", request.view);
+        for (control, value) in &request.choices {
+            page.panel.accepts(control, value).map_err(|reason| format!("{view} {reason}"))?;
+        }
         let steps = page.lesson.map_or(0, |lesson| lesson.steps);
-        let patches = match step.or(steps.checked_sub(1)) {
-            Some(step) => self.step(step).ok_or(steps)?.patches,
+        let patches = match step.or(steps.checked_sub(1)).map(|step| self.step(step)) {
+            Some(Some(frame)) => frame.patches,
+            Some(None) if steps == 0 => return Err(format!("{view} has no steps")),
+            Some(None) => return Err(format!("{view} has steps 1 to {steps}")),
             None => Vec::new(),
         };
         Ok(phiscope_figure::standalone(&patched(&page.graph.svg, &patches)))

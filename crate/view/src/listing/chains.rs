@@ -1,5 +1,7 @@
 //! Where each name is defined and used.
 
+use std::collections::BTreeSet;
+
 use cranelift_entity::EntityRef;
 use phiscope_analysis::uses::Use;
 use phiscope_ir::{Op, Span, Value, Variable};
@@ -89,16 +91,20 @@ impl Listing {
             .unwrap_or(span)
     }
 
-    /// An instruction of each row that reads `name`.
+    /// The instruction of each row that reads `name`.
     pub fn users(&self, name: Name) -> Vec<Value> {
-        let mut users: Vec<Value> = match name {
+        let readers: Vec<Value> = match name {
             Name::Value(value) => self.uses.of(value).iter().map(|using| using.user).collect(),
             Name::Variable(variable) => {
                 self.accesses(variable).filter(|&v| self.is_read(v)).collect()
             }
         };
-        users.dedup_by_key(|user| self.place(*user));
-        users
+        let rows = |reader: Value| {
+            let block = self.function[reader].block.unwrap();
+            self.rows_with(reader).map(move |row| (block, row))
+        };
+        let rows: BTreeSet<_> = readers.into_iter().flat_map(rows).collect();
+        rows.into_iter().map(|(block, row)| self.lines(block)[row].instruction).collect()
     }
 
     pub fn use_spans(&self, name: Name) -> Vec<Span> {

@@ -15,6 +15,41 @@ pub struct Panel {
     pub sections: Vec<Section>,
 }
 
+impl Panel {
+    /// Whether a reader could make this choice in it. The error says what it has instead.
+    pub fn accepts(&self, control: &str, value: &str) -> Result<(), String> {
+        let mut choices: Vec<&Choice> = self.menu.iter().chain(&self.choice).collect();
+        let mut offered = Vec::new();
+        for content in self.sections.iter().flat_map(|section| &section.contents) {
+            match content {
+                Content::Choice(choice) => choices.push(choice),
+                Content::Fields(fields) => {
+                    match fields.iter().find(|field| field.control == control) {
+                        Some(field) if field.problem.is_empty() => return Ok(()),
+                        Some(field) => {
+                            return Err(format!("cannot take `{value}`. {}", field.problem));
+                        }
+                        None => offered
+                            .extend(fields.iter().map(|field| format!("{}=…", field.control))),
+                    }
+                }
+                _ => {}
+            }
+        }
+        for segment in choices.iter().flat_map(|choice| &choice.options) {
+            if let Action::Choose { control, value } = &segment.action {
+                offered.push(format!("{control}={value}"));
+            }
+        }
+        let wanted = format!("{control}={value}");
+        match offered.is_empty() {
+            _ if offered.contains(&wanted) => Ok(()),
+            true => Err("has nothing to choose".into()),
+            false => Err(format!("has no `{wanted}`, only\n  {}", offered.join("\n  "))),
+        }
+    }
+}
+
 /// Segments side by side, or a menu where they are too many.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]

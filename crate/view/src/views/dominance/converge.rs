@@ -101,8 +101,11 @@ impl Converge {
                 "{block} ends the function, so only the {new} {dominates} it."
             }
             (Some(_), ..) => {
-                "The tree has grown since {block}’s last turn. The paths up from {known} now first \
+                "The tree has changed since {block}’s last turn. The paths up from {known} now first \
                  meet at {new}, which replaces {old}."
+            }
+            (None, 1, 0) if graph.predecessors(node).any(|pred| !d.tree.is_reachable(pred)) => {
+                "Of {block}’s predecessors only {new} can be reached, so that is its immediate dominator."
             }
             (None, 1, 0) => {
                 "{block} has one {neighbour}, so every path {way} passes {new}: that is its \

@@ -115,10 +115,15 @@ impl<'a> Question<'a> {
     /// The answer in one sentence, for the panel of another lesson.
     pub fn in_brief(&self) -> Section {
         let answer = Content::Paragraph(self.answer().swap_remove(0).1.sentence);
+        let close = ListItem {
+            label: plain("Close"),
+            action: Some(Action::Pick(String::new())),
+            ..ListItem::default()
+        };
         section(
             &self.title(),
             "",
-            [answer, Content::List(vec![link_to("Show it on the graph", "why")])],
+            [answer, Content::List(vec![link_to("Show it on the graph", "why"), close])],
         )
     }
 

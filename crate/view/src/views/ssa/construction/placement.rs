@@ -121,7 +121,7 @@ impl Placement {
             (sites(true), sites(false), self.dominance.frontiers.of(block));
         let (template, line) = match (placed.len(), dead.len()) {
             _ if frontier.is_empty() => (
-                "{block} has an empty frontier: it dominates all that follows, so its {variable} meets no other.",
+                "{block} has an empty frontier: no later block can be reached without it, so what it assigns to {variable} calls for no φ by itself.",
                 4,
             ),
             (0, 0) => (

@@ -50,8 +50,7 @@ impl Renaming {
                 (filled(listing, *edge, versions), 7)
             }
             Step::Leave(popped) => {
-                let template = "{block} and all that it dominates are done, so we pop {popped}: no \
-                                block still to come is sure to pass {block}.";
+                let template = "{block} and all that it dominates are done, so we pop {popped}: the blocks still to come can be reached without {block}.";
                 (say!(listing, template, block, popped), 10)
             }
         };
