@@ -4,12 +4,17 @@
 //! shows have a `traced` constructor, which reports what it does as typed events; `new` is the same
 //! code with no one listening.
 
+pub mod algebra;
 pub mod depth_first;
 pub mod dominators;
+pub mod evolution;
 pub mod frontiers;
+pub mod guards;
+pub mod interval;
 pub mod irreducible;
 pub mod liveness;
 pub mod loops;
+pub mod memory;
 pub mod origins;
 pub mod paths;
 pub mod post_dominators;
@@ -18,7 +23,9 @@ pub mod verify;
 
 pub use depth_first::DepthFirst;
 pub use dominators::Dominators;
+pub use evolution::Evolutions;
 pub use frontiers::Frontiers;
+pub use interval::{Interval, Sign};
 pub use irreducible::{IrreducibleCycle, irreducible_cycles};
 pub use liveness::Liveness;
 pub use loops::{Loop, LoopData, Loops};

@@ -27,11 +27,7 @@ pub struct Arguments {
 impl Arguments {
     fn report(&self, function: Function) -> String {
         let subject = Subject::new(function, !self.no_promote);
-        if self.json {
-            serde_json::to_string(&report::json(&subject)).expect("a report has only text as keys")
-        } else {
-            report::text(&subject)
-        }
+        if self.json { report::json(subject) } else { report::text(subject) }
     }
 }
 

@@ -32,8 +32,8 @@ fn exercise(source: &str) -> Option<String> {
         let is_whole = function.reading == Reading::Whole;
         assert!(is_whole || !parsed.diagnostics.is_empty(), "a part is unread, with no message");
         let subject = Subject::new(function, true);
-        serde_json::to_string(&report::json(&subject)).unwrap();
-        report::text(&subject);
+        report::json(subject.clone());
+        report::text(subject.clone());
         if subject.function.reading != Reading::EdgesMissing {
             assert_eq!(violations(&subject.function, &subject.dominators), []);
         }

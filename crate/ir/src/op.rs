@@ -154,6 +154,14 @@ impl Predicate {
         [Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle][self as usize]
     }
 
+    /// The same order, between signed or between unsigned numbers.
+    pub fn with_sign(self, signed: bool) -> Predicate {
+        use Predicate::*;
+        let unsigned = [Eq, Ne, Ult, Ule, Ugt, Uge, Ult, Ule, Ugt, Uge];
+        (if signed { [Eq, Ne, Slt, Sle, Sgt, Sge, Slt, Sle, Sgt, Sge] } else { unsigned })
+            [self as usize]
+    }
+
     pub fn is_signed(self) -> bool {
         use Predicate::*;
         matches!(self, Slt | Sle | Sgt | Sge)

@@ -47,6 +47,8 @@ pub struct Width(u8);
 
 impl Width {
     pub const BOOL: Width = Width(1);
+    pub const I32: Width = Width(32);
+    pub const MAX: Width = Width(128);
 
     pub fn new(bits: u32) -> Option<Width> {
         (1..=128).contains(&bits).then_some(Width(bits as u8))

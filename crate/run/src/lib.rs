@@ -11,6 +11,7 @@ mod machine;
 mod memory;
 mod stop;
 
+pub use compute::compute;
 pub use format::show;
 pub use machine::Machine;
 use phiscope_ir::{Block, Edge, Function, Value};

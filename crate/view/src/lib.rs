@@ -4,6 +4,7 @@
 //! a panel and perhaps a lesson, whose steps replay the events of the real algorithm.
 
 mod cards;
+pub mod evolution;
 pub mod lesson;
 pub mod listing;
 pub mod page;

@@ -103,6 +103,11 @@ pub fn to_text(prose: &[Run]) -> String {
     for run in prose {
         text += &run.text;
         text.extend(run.subscript.iter().flat_map(|subscript| subscript.chars()).map(lower));
+        match run.superscript.as_deref() {
+            Some(power) if power.chars().all(char::is_alphanumeric) => text.extend(["^", power]),
+            Some(power) => text.extend(["^(", power, ")"]),
+            None => {}
+        }
     }
     text
 }

@@ -2,8 +2,10 @@
 
 use phiscope_analysis::paths::path_avoiding;
 use phiscope_analysis::uses::Use;
+use std::cell::OnceCell;
+
 use phiscope_analysis::verify::{Violation, violations};
-use phiscope_analysis::{Dominators, Loops};
+use phiscope_analysis::{Dominators, Evolutions, Loops};
 use phiscope_ir::{Block, Diagnostic, Function, Op, Reading};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
 
@@ -12,10 +14,12 @@ const MAX_PATHS: usize = 20;
 const MAX_PATH_BLOCKS: usize = 8;
 
 /// A function in pruned SSA form.
+#[derive(Clone)]
 pub struct Subject {
     pub function: Function,
     pub dominators: Dominators,
     pub loops: Loops,
+    evolutions: OnceCell<Evolutions>,
 }
 
 impl Subject {
@@ -26,8 +30,19 @@ impl Subject {
             promote_slots(&mut function, &dominators);
         }
         into_ssa(&mut function, &dominators, Flavor::Pruned);
+        Subject::of(function, dominators)
+    }
+
+    /// Takes `function` as it is.
+    pub fn of(function: Function, dominators: Dominators) -> Subject {
         let loops = Loops::new(&function, &dominators);
-        Subject { function, dominators, loops }
+        Subject { function, dominators, loops, evolutions: OnceCell::new() }
+    }
+
+    /// The function must be in SSA form.
+    pub fn evolutions(&self) -> &Evolutions {
+        self.evolutions
+            .get_or_init(|| Evolutions::new(&self.function, &self.dominators, &self.loops))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a view starts from: one function, and what the reader asked of it.
 
-use phiscope_analysis::{Dominators, Loops};
+use phiscope_analysis::Dominators;
 use phiscope_ir::{Diagnostic, Function, Language, Module, Op};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
 
@@ -118,11 +118,10 @@ impl<'a> Topic<'a> {
     /// `function` must have been made from this topic's.
     pub fn listing(&self, function: Function) -> Listing {
         let dominators = Dominators::new(&function);
-        let loops = Loops::new(&function, &dominators);
         let spelling = Spelling {
             as_written: self.request.as_written,
             counts_from_one: COUNTS_FROM_ONE.value(self),
         };
-        Listing::new(self.source, Subject { function, dominators, loops }, spelling)
+        Listing::new(self.source, Subject::of(function, dominators), spelling)
     }
 }

@@ -18,11 +18,10 @@ fn report_panics() {
 
 /// What `phiscope analyze --json` prints.
 #[wasm_bindgen]
-pub fn analyze(source: String, language: Option<String>) -> Result<String, JsError> {
+pub fn analyze(source: String, language: Option<String>) -> String {
     let subjects = phiscope_view::Workspace::open(source, language.as_deref()).into_subjects();
-    let reports: Result<Vec<_>, _> =
-        subjects.map(|subject| serde_json::to_string(&report::json(&subject))).collect();
-    Ok(format!(r#"{{"functions":[{}]}}"#, reports?.join(",")))
+    let reports: Vec<String> = subjects.map(report::json).collect();
+    format!(r#"{{"functions":[{}]}}"#, reports.join(","))
 }
 
 /// One source text, and the page last shown of it.

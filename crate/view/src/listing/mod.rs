@@ -69,13 +69,24 @@ impl Deref for Listing {
 }
 
 impl Listing {
-    pub fn new(source: &Source, subject: Subject, spelling: Spelling) -> Listing {
+    /// Has names but no rows, and calls blocks what the source does.
+    pub fn for_report(subject: Subject) -> Listing {
+        let mut listing = Listing::with_names(subject, Spelling::default());
+        listing.names.keeps_labels = true;
+        listing
+    }
+
+    fn with_names(subject: Subject, spelling: Spelling) -> Listing {
         let f = &subject.function;
         let uses = Uses::new(f);
         let folded = rows::folded(f, &uses, spelling);
         let names = Names::new(f, &uses, &folded, spelling.counts_from_one);
         let (lines, places) = Default::default();
-        let mut listing = Listing { subject, uses, names, folded, lines, places };
+        Listing { subject, uses, names, folded, lines, places }
+    }
+
+    pub fn new(source: &Source, subject: Subject, spelling: Spelling) -> Listing {
+        let mut listing = Listing::with_names(subject, spelling);
         for block in listing.function.blocks.keys() {
             let lines = listing.spell(source, block, spelling);
             for (row, line) in lines.iter().enumerate() {

@@ -14,7 +14,7 @@ const MAX_NAME: usize = 32;
 
 pub struct Names {
     /// Blocks go by the source's labels, and not by `B0`, `B1` and so on.
-    keeps_labels: bool,
+    pub keeps_labels: bool,
     counts_from_one: bool,
     variables: PrimaryMap<Variable, String>,
     taken_by_variables: FxHashSet<String>,

@@ -42,7 +42,7 @@ impl Listing {
             };
             Line { instruction, tokens: self.cut(tokens) }
         };
-        let rows = instructions.filter(|&value| !self.folded[value] && !f.is_marker(value));
+        let rows = instructions.filter(|&value| self.has_row(value));
         rows.map(line).filter(|line| !line.tokens.is_empty()).collect()
     }
 
@@ -54,6 +54,24 @@ impl Listing {
             return vec![self.name_prose(self.name(instruction))];
         }
         self.prose(&self.tokens(spell::expression(&self.function, instruction, &self.folded)))
+    }
+
+    /// `instruction` for a sentence: what it computes or, if it is there for its effect, what it does.
+    pub fn quote(&self, instruction: Value) -> Prose {
+        let f = &self.function;
+        match f[instruction].op {
+            Op::Phi(_) => self.prose(&self.phi_row(instruction)),
+            _ if self.defines(instruction) || !spell::has_short_form(f, instruction) => {
+                self.expression(instruction)
+            }
+            _ => {
+                self.prose(&self.cut(self.tokens(spell::row(f, instruction, &self.folded, false))))
+            }
+        }
+    }
+
+    pub fn has_row(&self, instruction: Value) -> bool {
+        !self.folded[instruction] && !self.function.is_marker(instruction)
     }
 
     fn tokens(&self, pieces: Vec<Piece>) -> Vec<Token> {

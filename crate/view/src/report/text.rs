@@ -1,13 +1,91 @@
 //! The same facts as the JSON, for a person.
 
-use crate::Subject;
+use std::fmt::Write;
 
-pub fn text(subject: &Subject) -> String {
-    let Subject { function: f, loops, .. } = subject;
-    let mut text = format!("function {}\n", f.name);
-    for id in loops.ids() {
-        let indent = "  ".repeat(loops[id].depth as usize);
-        text += &format!("{indent}loop {}\n", f.block_name(loops[id].header));
+use phiscope_analysis::evolution::cycle;
+use phiscope_analysis::{Loop, irreducible_cycles};
+use phiscope_ir::Value;
+
+use crate::Subject;
+use crate::evolution::scev::Scev;
+use crate::evolution::{trips, values};
+use crate::listing::Listing;
+use crate::page::{Fact, Prose};
+use crate::prose::{plain, say, to_text};
+
+pub fn text(subject: Subject) -> String {
+    let f = &subject.function;
+    let mut out = format!("function {}", f.name);
+    out.extend(f.pass.iter().map(|pass| format!(" ({pass})")));
+    let cycles = irreducible_cycles(f, &subject.dominators, &subject.loops);
+    if subject.loops.ids().len() == 0 && cycles.is_empty() {
+        return out + ": no loops\n";
     }
-    text
+    out.push('\n');
+    let listing = Listing::for_report(subject);
+    let scev = Scev::new(&listing);
+    for id in listing.loops.ids() {
+        write_loop(&mut out, &listing, &scev, id);
+    }
+    for cycle in cycles {
+        let entries = cycle.entries.to_vec();
+        write_entry(
+            &mut out,
+            1,
+            say!(listing, "irreducible cycle, entered at {entries}", entries),
+            Vec::new(),
+        );
+    }
+    out
+}
+
+fn write_loop(out: &mut String, listing: &Listing, scev: &Scev, id: Loop) {
+    // Deeper nests are not indented further, so that the output stays linear in the input.
+    let (header, depth) = (listing.loops[id].header, listing.loops[id].depth.min(12) as usize);
+    let mut facts = trips::facts(listing, id);
+    let count = listing
+        .evolutions()
+        .trips(id)
+        .exact
+        .as_ref()
+        .and_then(|count| scev.of_integer(count.wrapped));
+    facts.extend(
+        count.map(|count| Fact { label: "As SCEV".into(), value: plain(count + " back edges") }),
+    );
+    write_entry(out, depth, say!(listing, "loop {id}, headed by {header}", id, header), facts);
+    for phi in listing.function.phis(header) {
+        let mut facts = values::facts(listing, phi, id);
+        let is_shown = |&value: &Value| listing.has_row(value);
+        let steps: Vec<Value> = cycle(&listing.function, &listing.loops, id, phi)
+            .into_iter()
+            .rev()
+            .filter(is_shown)
+            .collect();
+        facts.extend(
+            (!steps.is_empty())
+                .then(|| Fact { label: "Through".into(), value: say!(listing, "{steps}", steps) }),
+        );
+        let is_solved = values::solution(listing, phi, id).is_some();
+        facts.extend(
+            scev.of_value(phi)
+                .filter(|_| is_solved)
+                .map(|text| Fact { label: "As SCEV".into(), value: plain(text) }),
+        );
+        let title = say!(
+            listing,
+            if is_solved { "{phi} = {chain}" } else { "{phi}" },
+            phi,
+            chain = values::chain(listing, phi, id)
+        );
+        write_entry(out, depth + 1, title, facts);
+    }
+}
+
+fn write_entry(out: &mut String, depth: usize, title: Prose, facts: Vec<Fact>) {
+    let indent = "  ".repeat(depth);
+    writeln!(out, "{indent}{}", to_text(&title)).expect("a string takes any text");
+    for Fact { label, value } in facts {
+        writeln!(out, "{indent}  {:<13}{}", label + ":", to_text(&value))
+            .expect("a string takes any text");
+    }
 }

@@ -1,0 +1,114 @@
+//! What is known of each expression from its shape alone.
+
+use phiscope_ir::Width;
+
+use super::{Algebra, ChainOp, Expr, Node};
+use crate::{Interval, Sign};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Traits {
+    /// The value is one of these numbers, wrapped to its width.
+    pub range: Interval,
+    /// So many low bits are zero.
+    pub zeros: u32,
+    /// The latest block that it depends on, in reverse postorder; 0 for none.
+    pub rank: u32,
+    pub size: u32,
+    pub evolves: bool,
+    pub leaves: u64,
+}
+
+impl Traits {
+    pub fn leaf(rank: u32, range: Interval, zeros: u32) -> Traits {
+        Traits { range, zeros, rank, size: 1, evolves: false, leaves: 0 }
+    }
+
+    pub fn sharpen(&mut self, other: Traits) {
+        self.zeros = self.zeros.max(other.zeros);
+        if other.range.spread() < self.range.spread() {
+            self.range = other.range;
+        }
+    }
+}
+
+impl Algebra {
+    pub(super) fn derive_traits(&self, node: &Node, width: Width) -> Traits {
+        let rank = match *node {
+            Node::Steady(_, id) => self.header_ranks[id] - 1,
+            _ => node.own_loop().map_or(0, |id| self.header_ranks[id]),
+        };
+        let zeros = self.derive_zeros(node).min(width.bits());
+        let mut traits = Traits::leaf(rank, self.derive_range(node, width), zeros);
+        traits.evolves = node.own_loop().is_some();
+        traits.leaves = node.own_loop().map_or(0, |id| 1 << (63 - id.as_u32() % 64));
+        for operand in node.operands() {
+            let operand = self.entry(operand).1;
+            traits.rank = traits.rank.max(operand.rank);
+            traits.size = traits.size.saturating_add(operand.size);
+            traits.evolves |= operand.evolves;
+            traits.leaves |= operand.leaves;
+        }
+        traits
+    }
+
+    fn derive_range(&self, node: &Node, width: Width) -> Interval {
+        let range = |e: Expr| self.entry(e).1.range;
+        let signed = |e: Expr| self.range(e, Sign::Signed);
+        match *node {
+            Node::Const(number) => Interval::point(width.signed(number)),
+            Node::Sum(constant, ref terms) => {
+                let point = |number| Interval::point(width.signed(number));
+                let scaled = terms.iter().map(|&(term, by)| range(term).times(point(by)));
+                scaled.fold(point(constant), Interval::plus)
+            }
+            Node::Product(ref factors) => {
+                factors.iter().map(|&e| range(e)).fold(Interval::point(1), Interval::times)
+            }
+            Node::Binary(op, a, b) => self.binary_range(op, a, b),
+            Node::Extend(sign, e) => self.range(e, sign),
+            Node::Trunc(e) => range(e),
+            Node::Ctlz(e) => match self.range(e, Sign::Unsigned) {
+                Interval { low: low @ 0.., high } => {
+                    let zeros = |number: i128| (number.leading_zeros() + width.bits() - 128).into();
+                    Interval::new(zeros(high), zeros(low))
+                }
+                _ => Interval::new(0, width.bits().into()),
+            },
+            Node::Chain(chain) => match chain.op {
+                ChainOp::LShr | ChainOp::UDiv => {
+                    self.range(chain.start, Sign::Unsigned).hull(Interval::point(0))
+                }
+                ChainOp::AShr => signed(chain.start).hull(Interval::point(0)),
+                ChainOp::SDiv if signed(chain.step).low > 0 => {
+                    signed(chain.start).hull(Interval::point(0))
+                }
+                _ => Interval::ALL,
+            },
+            Node::Peeled { first, rest, .. } => signed(first).hull(signed(rest)),
+            Node::Periodic(_, ref entries) => {
+                entries.iter().map(|&e| signed(e)).fold(signed(entries[0]), Interval::hull)
+            }
+            Node::Symbol(_) | Node::Steady(..) | Node::Choose(..) => Interval::ALL,
+        }
+    }
+
+    fn derive_zeros(&self, node: &Node) -> u32 {
+        let zeros = |e: Expr| self.trailing_zeros(e);
+        let least = || node.operands().into_iter().map(zeros).min().unwrap_or(0);
+        match *node {
+            Node::Const(number) => number.trailing_zeros(),
+            Node::Sum(constant, ref terms) => {
+                let terms = terms.iter().map(|&(term, by)| zeros(term) + by.trailing_zeros());
+                terms.fold(constant.trailing_zeros(), u32::min)
+            }
+            Node::Product(ref factors) => {
+                factors.iter().map(|&e| zeros(e)).fold(0, u32::saturating_add)
+            }
+            Node::Binary(op, ..) if op.is_choice() => least(),
+            Node::Chain(chain) if chain.op == ChainOp::Add => least(),
+            Node::Chain(chain) if chain.op == ChainOp::Mul => zeros(chain.start),
+            Node::Extend(..) | Node::Trunc(_) | Node::Peeled { .. } | Node::Periodic(..) => least(),
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Finds the tests that keep a loop going, and what else could stop it.
+
+use phiscope_ir::{Block, Edge, EdgeKind, Flags, Op, Value};
+
+use super::{Exit, Outcome};
+use crate::Loop;
+use crate::evolution::Cause;
+use crate::evolution::solver::Solver;
+use crate::guards::Tests;
+
+/// A test is at the bottom if at most this many jumps lie between it and the header.
+const MAX_JUMPS: usize = 4;
+
+impl Solver<'_> {
+    /// None is counted yet.
+    pub(super) fn find_exits(&self, id: Loop) -> Vec<Exit> {
+        let (f, mut exits) = (self.f, Vec::new());
+        let edges: Vec<Edge> = self.loops[id]
+            .exits
+            .iter()
+            .copied()
+            .filter(|&edge| !self.is_undefined(f[edge].to))
+            .collect();
+        for leaving in edges.chunk_by(|&a, &b| f[a].from == f[b].from) {
+            let block = f[leaving[0]].from;
+            let Some(branch) = f.terminator(block) else { continue };
+            let staying: Vec<Edge> = f[block]
+                .succs
+                .iter()
+                .copied()
+                .filter(|&edge| self.loops.contains(id, f[edge].to))
+                .collect();
+            let is_at_bottom = staying
+                .iter()
+                .all(|&edge| self.leads_straight_to(f[edge].to, self.loops[id].header));
+            let cause = if f[leaving[0]].kind == EdgeKind::Unwind {
+                Cause::Throws
+            } else {
+                Cause::Condition
+            };
+            let exit = |edge, test| Exit {
+                edge,
+                test,
+                compared: None,
+                is_at_bottom,
+                outcome: Outcome::Unknown(cause.at(branch), None),
+            };
+            if leaving.iter().all(|&edge| matches!(f[edge].kind, EdgeKind::Case(_))) {
+                let tests = self.guards.avoiding_cases(leaving);
+                exits.extend(leaving.iter().zip(tests).map(|(&edge, test)| exit(edge, Some(test))));
+            } else if let Some(tests) = self.tests_to_stay(&staying) {
+                exits.extend(tests.into_iter().map(|test| exit(leaving[0], Some(test))));
+            } else {
+                exits.push(exit(leaving[0], None));
+            }
+        }
+        exits
+    }
+
+    fn tests_to_stay(&self, staying: &[Edge]) -> Option<Tests> {
+        let &[edge] = staying else { return None };
+        self.guards.of_edge(edge)
+    }
+
+    /// Whether to reach `block` is undefined behaviour.
+    fn is_undefined(&self, block: Block) -> bool {
+        self.first_action(block).is_some_and(|first| self.f[first].op == Op::Unreachable)
+    }
+
+    fn first_action(&self, block: Block) -> Option<Value> {
+        let is_idle =
+            |value: Value| matches!(self.f[value].op, Op::Phi(_)) || self.f.is_marker(value);
+        self.f[block].instructions.iter().copied().find(|&value| !is_idle(value))
+    }
+
+    fn leads_straight_to(&self, block: Block, header: Block) -> bool {
+        let next = |&block: &Block| {
+            self.first_action(block)
+                .filter(|&first| self.f[first].op == Op::Jump)
+                .and(self.f.successors(block).next())
+        };
+        std::iter::successors(Some(block), next).take(MAX_JUMPS).any(|block| block == header)
+    }
+
+    pub(super) fn is_on_every_trip(&self, block: Block, id: Loop) -> bool {
+        self.loops[id]
+            .back_edges
+            .iter()
+            .all(|&edge| self.dominators.dominates(block, self.f[edge].from))
+    }
+
+    fn has_effect(&self, id: Loop, effects: Flags) -> bool {
+        let mut instructions =
+            self.loops.blocks(id).iter().flat_map(|&block| &self.f[block].instructions);
+        instructions
+            .any(|&value| self.f[value].flags.intersects(effects) || self.f[value].op == Op::Unread)
+    }
+
+    /// Whether it would be undefined behaviour for the loop to go on forever.
+    pub(super) fn must_end(&self, id: Loop) -> bool {
+        let is_marked = |&edge: &Edge| {
+            self.f
+                .terminator(self.f[edge].from)
+                .is_some_and(|last| self.f[last].flags.contains(Flags::MUST_PROGRESS))
+        };
+        (self.f.must_progress || self.loops[id].back_edges.iter().all(is_marked))
+            && !self
+                .has_effect(id, Flags::WRITES | Flags::MAY_STOP | Flags::VOLATILE | Flags::ATOMIC)
+    }
+
+    /// Whether each trip is sure to reach an exit or a back edge.
+    pub(super) fn trips_always_end(&self, id: Loop) -> bool {
+        let edges = self.loops.blocks(id).iter().flat_map(|&block| &self.f[block].succs);
+        let mut cycles = edges
+            .filter(|&&edge| self.dominators.search().is_retreating(self.f, edge))
+            .map(|&edge| self.f[edge].to);
+        let is_finite = |block| {
+            self.loops
+                .headed_by(block)
+                .is_some_and(|inner| self.trips[inner].most.is_some() || self.must_end(inner))
+        };
+        self.must_end(id)
+            || !self.has_effect(id, Flags::MAY_STOP)
+                && cycles.all(|block| {
+                    block == self.loops[id].header
+                        || !self.loops.contains(id, block)
+                        || is_finite(block)
+                })
+    }
+}

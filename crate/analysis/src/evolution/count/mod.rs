@@ -1,0 +1,135 @@
+//! Trip counts. Each test that keeps a loop going is counted as if it stood alone; the loop ends
+//! with the first that fails.
+
+mod answer;
+mod comparison;
+mod equality;
+mod exits;
+mod geometric;
+mod ordered;
+mod premises;
+mod relax;
+mod steady;
+
+use phiscope_ir::Block;
+
+pub use answer::{Count, Exit, Method, Outcome, Trips};
+pub use premises::{Condition, Ground, Premises, Steady};
+
+use super::solver::Solver;
+use crate::algebra::{Expr, Operator};
+use crate::{Loop, Sign};
+
+impl Solver<'_> {
+    /// Counts the exits that have no firm answer yet, and sums them all up.
+    pub(super) fn count_trips(&mut self, id: Loop) {
+        let mut exits = std::mem::take(&mut self.trips[id].exits);
+        if self.previewed.is_some() {
+            exits = self.find_exits(id);
+        }
+        let is_sole = exits.len() == 1;
+        for exit in exits.iter_mut().filter(|exit| !exit.is_settled()) {
+            self.count_exit(id, exit, is_sole);
+            if let Some(limit) = exit.limit().filter(|limit| limit.premises.is_past_fact())
+                && !self.limits[id].contains(&limit.integer)
+            {
+                self.limits[id].push(limit.integer);
+            }
+        }
+        self.trips[id] = self.summary(id, exits);
+    }
+
+    fn summary(&mut self, id: Loop, exits: Vec<Exit>) -> Trips {
+        let limits = || exits.iter().filter_map(Exit::limit);
+        let firm: Vec<&Count> = limits().filter(|limit| limit.premises.always_hold()).collect();
+        let most = firm.iter().filter_map(|limit| self.most(limit)).min();
+        let obstacle = exits.iter().find_map(Exit::obstacle).filter(|_| most != Some(0));
+        let exact = match most {
+            Some(0) => {
+                firm.iter().find(|limit| self.most(limit) == Some(0)).map(|&limit| limit.clone())
+            }
+            _ if obstacle.is_none() => self.earliest(id, limits()),
+            _ => None,
+        };
+        // A bound that comes from a type's width alone says less than one that has a condition.
+        let telling = |limit: &&Count| {
+            self.algebra.as_const(limit.integer).is_none_or(|number| number < 1 << 16)
+        };
+        let mut choices = [
+            firm.iter().copied().filter(telling).collect(),
+            limits().filter(telling).take(1).collect(),
+            firm,
+        ];
+        choices.sort_by_key(Vec::is_empty);
+        let bound = match &exact {
+            Some(exact)
+                if exact.premises.always_hold()
+                    || choices[0].iter().all(|limit| !limit.premises.always_hold()) =>
+            {
+                Some(exact.clone())
+            }
+            _ => self.earliest(id, choices[0].iter().copied()),
+        };
+        let is_endless = exits.iter().all(|exit| matches!(exit.outcome, Outcome::Never(_)));
+        Trips { exact, bound, most, obstacle, is_endless, exits }
+    }
+
+    fn most(&self, count: &Count) -> Option<u128> {
+        let (wrapped, integer) = (
+            self.algebra.range(count.wrapped, Sign::Unsigned),
+            self.algebra.range(count.integer, Sign::Signed),
+        );
+        (wrapped.low >= 0).then(|| wrapped.high.min(integer.high.max(0)) as u128)
+    }
+
+    /// The least of `counts`, which are in the order of their tests.
+    fn earliest<'c>(&mut self, id: Loop, counts: impl Iterator<Item = &'c Count>) -> Option<Count> {
+        let scope = self.scope(self.loops[id].header);
+        let mut counts = counts.cloned();
+        let mut least = counts.next()?;
+        for count in counts {
+            let lesser = |solver: &mut Self, a: Expr, b: Expr| {
+                let excess = solver.algebra.sub(b, a);
+                if solver.proves_at_least(excess, 0, scope) {
+                    a
+                } else {
+                    solver.algebra.binary(Operator::SMin, a, b)
+                }
+            };
+            let integer = lesser(self, least.integer, count.integer);
+            if integer != least.integer {
+                let width =
+                    self.algebra.width(least.wrapped).max(self.algebra.width(count.wrapped));
+                let [a, b] = [least.wrapped, count.wrapped]
+                    .map(|e| self.algebra.resize(e, Sign::Unsigned, width));
+                least.wrapped = self.algebra.binary(Operator::UMinSeq, a, b);
+            }
+            (least.integer, least.trips) = (integer, lesser(self, least.trips, count.trips));
+            least.premises.absorb(count.premises);
+            (self.algebra.is_small(least.wrapped) && self.algebra.is_small(least.trips))
+                .then_some(())?;
+        }
+        Some(least)
+    }
+
+    /// The back edges that the loop has taken, wrapped and as an integer, once it has been left for
+    /// `block`. Only one exit may lead there, and then that one's count is enough.
+    pub(super) fn count_seen_from(&self, id: Loop, block: Block) -> Option<(Expr, Expr)> {
+        let trips = &self.trips[id];
+        let by_exit = || {
+            let leads_here = |exit: &&Exit| {
+                let target = self.f[exit.edge].to;
+                self.dominators.dominates(target, block)
+                    && self.dominators.sole_way_in(self.f, target) == Some(exit.edge)
+            };
+            let mut taken = trips.exits.iter().filter(leads_here);
+            match &taken.next().filter(|_| taken.next().is_none())?.outcome {
+                Outcome::Leaves(count, _) => Some(count),
+                _ => None,
+            }
+        };
+        let is_firm = |count: &&Count| count.premises.always_hold();
+        let count = trips.exact.as_ref().filter(is_firm).or_else(|| by_exit().filter(is_firm))?;
+        Some((count.wrapped, count.integer))
+    }
+}

@@ -1,0 +1,296 @@
+//! Counts `low < high` and its kin, where the gap between the sides closes at a steady pace.
+
+use phiscope_ir::Width;
+
+use super::comparison::{Attempt, Number, Order, Verdict};
+use super::{Ground, Method};
+use crate::algebra::{Chain, ChainOp, EXACT, Expr, Node, Operator};
+use crate::evolution::Cause;
+use crate::evolution::solver::Solver;
+use crate::{Interval, Sign};
+
+/// A counter that was taken not to wrap, turned so that it rises.
+#[derive(Clone, Copy)]
+pub(super) struct Watched {
+    chain: Expr,
+    /// Where it must stay.
+    room: Interval,
+}
+
+/// The sides of an [`Order`] as integers.
+pub(super) struct Race {
+    pub low: Expr,
+    pub high: Expr,
+    pub watched: Vec<Watched>,
+}
+
+impl Solver<'_> {
+    pub(super) fn count_ordered(&mut self, order: Order, attempt: &mut Attempt) -> Verdict {
+        self.rely_on([order.low, order.high], order.sign);
+        let race = self.race(order, attempt);
+        let starts = [order.low, order.high]
+            .map(|side| self.algebra.after_constant(side.wrapped, attempt.id, 0));
+        match self.count_race(order, &race, starts[0].zip(starts[1]), attempt) {
+            Verdict::Unknown(Cause::Uneven) => {
+                self.count_geometric(order, attempt).unwrap_or_else(|| {
+                    let bound = self.relaxed_bound(order, attempt);
+                    bound.map_or(Verdict::Unknown(Cause::Uneven), |bound| {
+                        Verdict::AtMost(bound, Cause::Uneven)
+                    })
+                })
+            }
+            verdict => verdict,
+        }
+    }
+
+    /// Reads the sides as if no counter wrapped. That is still to be shown.
+    pub(super) fn race(&mut self, order: Order, attempt: &Attempt) -> Race {
+        let mut watched = Vec::new();
+        let low = self.idealised(order.low.read(order.sign).expr, 1, attempt, &mut watched);
+        let high = self.idealised(order.high.read(order.sign).expr, -1, attempt, &mut watched);
+        Race { low, high, watched }
+    }
+
+    /// `direction` is the way that the side must move for the loop to end.
+    fn idealised(
+        &mut self,
+        e: Expr,
+        direction: i128,
+        attempt: &Attempt,
+        watched: &mut Vec<Watched>,
+    ) -> Expr {
+        let (constant, mut terms) = self.algebra.terms(e);
+        for (term, by) in &mut terms {
+            let Node::Extend(sign, inner) = *self.algebra.node(*term) else { continue };
+            let Some(Chain { id, start, step, .. }) = self.algebra.as_affine(inner, attempt.id)
+            else {
+                continue;
+            };
+            let direction = self
+                .algebra
+                .as_integer(step)
+                .map_or(direction * (*by as i128).signum(), i128::signum);
+            let stride = match self.algebra.as_integer(step) {
+                Some(step) => self.algebra.integer(step.abs(), EXACT),
+                None => {
+                    let stride = self.algebra.scale(step, direction);
+                    self.integer(stride, sign, attempt.scope)
+                }
+            };
+            let start = self.integer(start, sign, attempt.scope);
+            let start = self.algebra.scale(start, direction);
+            let chain = self.algebra.chain(id, start, ChainOp::Add, stride);
+            watched.push(Watched {
+                chain,
+                room: Interval::of_type(self.algebra.width(inner), sign)
+                    .times(Interval::point(direction)),
+            });
+            *term = self.algebra.scale(chain, direction);
+        }
+        self.algebra.sum(EXACT, constant, &terms)
+    }
+
+    /// `starts` are the wrapped sides on the first trip.
+    pub(super) fn count_race(
+        &mut self,
+        order: Order,
+        race: &Race,
+        starts: Option<(Expr, Expr)>,
+        attempt: &mut Attempt,
+    ) -> Verdict {
+        let (width, scope) = (self.algebra.width(order.low.wrapped), attempt.scope);
+        let moving_gap = self.gap(order, race.low, race.high);
+        let gap = self
+            .algebra
+            .after_constant(moving_gap, attempt.id, 0)
+            .filter(|&gap| self.algebra.is_invariant(gap, attempt.id));
+        if gap.is_some_and(|gap| self.proves_at_most(gap, 0, scope)) {
+            return Verdict::Exactly(self.number(0, width), Method::AtOnce);
+        }
+        let Some(Chain { start: gap, step, .. }) = self.algebra.as_affine(moving_gap, attempt.id)
+        else {
+            return Verdict::Unknown(if gap == Some(moving_gap) {
+                Cause::Unchanging
+            } else {
+                Cause::Uneven
+            });
+        };
+        let mut pace = self.algebra.scale(step, -1);
+        if self.proves_at_most(pace, 0, scope) {
+            return self
+                .count_until_wrap(race, gap, pace, attempt)
+                .unwrap_or(Verdict::Unknown(Cause::Diverges));
+        }
+        if race.watched.is_empty()
+            && attempt.is_sole_exit
+            && !self.proves_at_least(pace, 1, scope)
+            && self.must_end(attempt.id)
+        {
+            // With any other pace it ends at once or never.
+            self.grounds.push(Ground::MustProgress);
+            pace = self.algebra.binary_with(Operator::SMax, pace, 1);
+        }
+        let outcome = self.require(attempt, pace, 1).and_then(|()| {
+            let integer = self.trips_to_close(gap, pace, attempt);
+            race.watched.iter().try_for_each(|&counter| {
+                self.keep_in_room(counter, race, moving_gap, integer, attempt)
+            })?;
+            Some(Number {
+                wrapped: self.wrapped_count(order, integer, pace, starts, attempt),
+                integer,
+            })
+        });
+        outcome.map_or(Verdict::Unknown(Cause::Wraps), |number| {
+            Verdict::Exactly(number, Method::Closes { gap, pace })
+        })
+    }
+
+    /// `⌈max(gap, 0) / pace⌉`
+    fn trips_to_close(&mut self, gap: Expr, pace: Expr, attempt: &Attempt) -> Expr {
+        let natural = |solver: &mut Self, e| match solver.proves_at_least(e, 0, attempt.scope) {
+            true => e,
+            false => solver.algebra.binary_with(Operator::SMax, e, 0),
+        };
+        if let Some(pace) = self.algebra.as_integer(pace)
+            && let constant = self.algebra.constant_part(gap)
+            && let variable = self.algebra.offset(gap, constant.wrapping_neg())
+            && let Some(quotient) = self.algebra.divide_coefficients(variable, pace)
+        {
+            let quotient = self.algebra.offset(quotient, -(-constant).div_euclid(pace));
+            return natural(self, quotient);
+        }
+        let gap = natural(self, gap);
+        self.algebra.binary(Operator::CeilDiv, gap, pace)
+    }
+
+    /// Shows, or requires, that the counter does not wrap before the test fails.
+    fn keep_in_room(
+        &mut self,
+        counter: Watched,
+        race: &Race,
+        gap: Expr,
+        trips: Expr,
+        attempt: &mut Attempt,
+    ) -> Option<()> {
+        let Chain { start, step, .. } = self.algebra.as_chain(counter.chain, attempt.id)?;
+        self.require(attempt, step, 1)?;
+        // By induction: on a trip that passes the test, with every counter in its room, there is room for a step.
+        let mut known = vec![self.algebra.offset(gap, -1), self.algebra.offset(step, -1)];
+        for other in &race.watched {
+            known.push(self.algebra.offset(other.chain, -other.room.low));
+            known.push(self.algebra.sum(
+                EXACT,
+                other.room.high as u128,
+                &[(other.chain, u128::MAX)],
+            ));
+        }
+        let (next, scope) = (self.algebra.add(counter.chain, step), attempt.scope);
+        if self.supposing(&known, |solver| solver.proves_at_most(next, counter.room.high, scope)) {
+            return Some(());
+        }
+        let goal = self.algebra.add(gap, counter.chain);
+        let needed = match (self.algebra.as_integer(start), self.algebra.as_integer(step)) {
+            _ if !self.algebra.is_invariant(goal, attempt.id) => {
+                self.algebra.after(counter.chain, attempt.id, trips, trips)?
+            }
+            // Such a counter comes round to the same values, so it would never get there.
+            (_, Some(step))
+                if (step as u128).is_power_of_two()
+                    && attempt.is_sole_exit
+                    && self.must_end(attempt.id) =>
+            {
+                self.grounds.push(Ground::MustProgress);
+                return Some(());
+            }
+            (Some(start), Some(step)) => {
+                self.algebra.offset(goal, (counter.room.high - start).rem_euclid(step))
+            }
+            _ => self.algebra.sum(EXACT, u128::MAX, &[(goal, 1), (step, 1)]),
+        };
+        let spare = self.algebra.sum(EXACT, counter.room.high as u128, &[(needed, u128::MAX)]);
+        let is_first = attempt.premises.conditions.is_empty();
+        self.require(attempt, spare, 0)?;
+        let comes_round = self.algebra.as_const(step).is_some_and(|step| {
+            step == 1 || step.is_power_of_two() && self.algebra.as_const(start).is_some()
+        });
+        if is_first && comes_round && self.algebra.is_invariant(goal, attempt.id) {
+            attempt.else_never();
+        }
+        Some(())
+    }
+
+    /// `for (unsigned i = n - 1; i < n; i--)` ends when `i` wraps.
+    fn count_until_wrap(
+        &mut self,
+        race: &Race,
+        gap: Expr,
+        pace: Expr,
+        attempt: &mut Attempt,
+    ) -> Option<Verdict> {
+        let &[Watched { chain, room }] = &race.watched[..] else { return None };
+        let Chain { start, step, .. } = self.algebra.as_chain(chain, attempt.id)?;
+        (self.algebra.as_integer(pace) == Some(-1) && self.algebra.as_integer(step) == Some(1))
+            .then_some(())?;
+        let gap_after_wrap =
+            self.algebra.sum(EXACT, room.low as u128, &[(gap, 1), (start, u128::MAX)]);
+        self.proves_at_most(gap_after_wrap, 0, attempt.scope).then_some(())?;
+        self.require(attempt, gap, 1)?;
+        let integer = self.algebra.sum(EXACT, (room.high + 1) as u128, &[(start, u128::MAX)]);
+        let wrapped = self.algebra.trunc(integer, Width::new(128 - room.spread().leading_zeros())?);
+        let step = self.algebra.constant(1, EXACT);
+        Some(Verdict::Exactly(
+            Number { wrapped, integer },
+            Method::Meets { distance: integer, step, may_wrap: false },
+        ))
+    }
+
+    /// The count in the test's own width, or in a wider one where it may not fit.
+    fn wrapped_count(
+        &mut self,
+        order: Order,
+        integer: Expr,
+        pace: Expr,
+        starts: Option<(Expr, Expr)>,
+        attempt: &Attempt,
+    ) -> Expr {
+        let (width, scope) = (self.algebra.width(order.low.wrapped), attempt.scope);
+        let (before, most) = (self.grounds.len(), width.unsigned_max() as i128);
+        let fits = starts.is_some() && order.is_strict || self.proves_at_most(integer, most, scope);
+        let pace_fits = self.proves_at_most(pace, most, scope);
+        self.grounds.truncate(before);
+        let direct = self.algebra.trunc(integer, width);
+        if fits && !self.algebra.has_exact_part(direct) {
+            return direct;
+        }
+        let Some((mut low, mut high)) = starts else { return integer };
+        let (all, mut sign) = (Interval::of_type(width, order.sign), order.sign);
+        let can_lower = self.algebra.range(low, sign).low > all.low;
+        if !pace_fits
+            || !(order.is_strict || can_lower || self.algebra.range(high, sign).high < all.high)
+        {
+            let wider = Width::new((2 * width.bits()).max(8)).unwrap_or(EXACT);
+            (low, high, sign) = (
+                self.algebra.resize(low, sign, wider),
+                self.algebra.resize(high, sign, wider),
+                Sign::Signed,
+            );
+        }
+        match order.is_strict {
+            true => {}
+            false if can_lower => low = self.algebra.offset(low, -1),
+            false => high = self.algebra.offset(high, 1),
+        }
+        let is_clamped = self.algebra.has_part(integer, &|part| {
+            matches!(self.algebra.node(part), Node::Binary(Operator::SMax, ..))
+        });
+        if is_clamped
+            || self.algebra.as_const(pace) != Some(1)
+                && !matches!(self.algebra.node(integer), Node::Binary(Operator::CeilDiv, ..))
+        {
+            high = self.algebra.binary(Operator::max(sign), high, low);
+        }
+        let (distance, pace) =
+            (self.algebra.sub(high, low), self.algebra.trunc(pace, self.algebra.width(low)));
+        self.algebra.binary(Operator::CeilDiv, distance, pace)
+    }
+}

@@ -1,0 +1,146 @@
+//! What a count needs, and what it rests on.
+
+use phiscope_ir::{Predicate, Value, Width};
+
+use super::comparison::Attempt;
+use crate::algebra::{EXACT, Expr, Node, Terms};
+use crate::evolution::solver::Solver;
+use crate::{Interval, Sign};
+
+#[derive(Clone, Debug, Default)]
+pub struct Premises {
+    /// The count holds if these do on entry.
+    pub conditions: Vec<Condition>,
+    /// The count holds if each of these loads yields the same on every trip.
+    pub steady: Vec<Steady>,
+    /// Facts about the program, which need no checking.
+    pub grounds: Vec<Ground>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Condition {
+    pub left: Expr,
+    pub predicate: Predicate,
+    pub right: Expr,
+    /// How its sides are best read.
+    pub sign: Sign,
+    /// Where it fails, the loop never ends.
+    pub is_needed_to_end: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Steady {
+    pub load: Value,
+    /// An instruction that may change it. Without one, it is proved steady.
+    pub writer: Option<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    /// This instruction promises not to wrap.
+    NoWrap(Value),
+    /// This test, or assumption, has come out one way before.
+    Guard(Value),
+    /// The loop has no side effects, so the language lets us assume that it ends.
+    MustProgress,
+    /// Nothing else ends the loop, so to miss this exit would be to overflow.
+    SoleExit,
+}
+
+impl Premises {
+    pub fn always_hold(&self) -> bool {
+        self.conditions.is_empty() && self.steady.is_empty()
+    }
+
+    /// Whether the count holds without an appeal to undefined behaviour that is still to come.
+    pub(super) fn is_past_fact(&self) -> bool {
+        self.always_hold()
+            && !self
+                .grounds
+                .iter()
+                .any(|ground| matches!(ground, Ground::MustProgress | Ground::SoleExit))
+    }
+
+    pub(super) fn absorb(&mut self, other: Premises) {
+        add_new(&mut self.conditions, other.conditions);
+        add_new(&mut self.steady, other.steady);
+        add_new(&mut self.grounds, other.grounds);
+    }
+}
+
+fn add_new<T: PartialEq>(list: &mut Vec<T>, items: Vec<T>) {
+    for item in items {
+        if !list.contains(&item) {
+            list.push(item);
+        }
+    }
+}
+
+impl Attempt {
+    /// Notes that the test never fails unless the condition holds, if there is just one.
+    pub(super) fn else_never(&mut self) {
+        if let [only] = &mut self.premises.conditions[..] {
+            only.is_needed_to_end = self.is_sole_exit;
+        }
+    }
+}
+
+impl Solver<'_> {
+    /// Proves `e ≥ least`, or makes that a condition. It fails if that can never hold.
+    pub(super) fn require(&mut self, attempt: &mut Attempt, e: Expr, least: i128) -> Option<()> {
+        if !self.proves_at_least(e, least, attempt.scope) {
+            (!self.proves_at_most(e, least - 1, attempt.scope)).then_some(())?;
+            let natural = self.algebra.offset(e, -least);
+            attempt.premises.conditions.push(self.as_condition(natural));
+        }
+        Some(())
+    }
+
+    /// `natural ≥ 0` as a person would write it: no negative term, and in the inputs' own width.
+    fn as_condition(&mut self, natural: Expr) -> Condition {
+        let (constant, terms) = self.algebra.terms(natural);
+        let (plus, minus): (Terms, Terms) = terms.into_iter().partition(|&(_, by)| by as i128 > 0);
+        let (above, below) =
+            (self.algebra.sum(EXACT, 0, &plus), self.algebra.sum(EXACT, 0, &minus));
+        let below = self.algebra.scale(below, -1);
+        let (left, predicate, right) = match constant as i128 {
+            constant if plus.is_empty() => {
+                (below, Predicate::Sle, self.algebra.integer(constant, EXACT))
+            }
+            -1 => (above, Predicate::Sgt, below),
+            constant => {
+                (above, Predicate::Sge, self.algebra.offset(below, constant.wrapping_neg()))
+            }
+        };
+        let whole =
+            Condition { left, predicate, right, sign: Sign::Signed, is_needed_to_end: false };
+        let leaf = self
+            .algebra
+            .find_part(natural, &|part| matches!(self.algebra.node(part), Node::Extend(..)));
+        let Some(&Node::Extend(sign, inner)) = leaf.map(|leaf| self.algebra.node(leaf)) else {
+            return whole;
+        };
+        let widths = [self.algebra.width(inner)].into_iter().chain(Width::new(64));
+        let mut readings = widths.flat_map(|width| [(width, sign), (width, sign.other())]);
+        readings.find_map(|(width, sign)| self.narrowed(whole, width, sign)).unwrap_or(whole)
+    }
+
+    fn narrowed(&mut self, condition: Condition, width: Width, sign: Sign) -> Option<Condition> {
+        let all = Interval::of_type(width, sign);
+        let [left, right] = [condition.left, condition.right].map(|side| {
+            let narrow = self.algebra.trunc(side, width);
+            (all.contains(self.algebra.range(side, Sign::Signed))
+                && !self.algebra.has_exact_part(narrow))
+            .then_some(narrow)
+        });
+        let (left, mut right) = (left?, right?);
+        let predicate = match (condition.predicate, self.algebra.as_integer(condition.right)) {
+            (Predicate::Sle, Some(bound)) if bound == all.high - 1 => {
+                right = self.algebra.integer(all.high, width);
+                Predicate::Ne
+            }
+            (predicate, _) => predicate.with_sign(sign == Sign::Signed),
+        };
+        Some(Condition { left, predicate, right, sign, ..condition })
+    }
+}

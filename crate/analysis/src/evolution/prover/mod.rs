@@ -1,0 +1,148 @@
+//! Proves inequalities between integers, from the guards that dominate a place.
+//!
+//! It is Fourier-Motzkin elimination led by the goal: take one unknown, and try each fact that
+//! bounds it on the side that matters. A budget keeps every query short.
+
+mod axioms;
+mod facts;
+mod linear;
+
+use cranelift_entity::SecondaryMap;
+use phiscope_ir::Block;
+
+use super::Ground;
+use super::solver::Solver;
+use crate::Interval;
+use crate::algebra::Expr;
+pub(super) use facts::Scope;
+use facts::{Fact, Guard};
+pub(super) use linear::{Linear, least_multiple};
+
+/// The most facts that one proof chains together.
+const MAX_FACTS: u32 = 5;
+/// The most goals that one query looks at.
+const FUEL: u32 = 120;
+
+#[derive(Default)]
+pub(super) struct Prover {
+    guards: Vec<Guard>,
+    scopes: SecondaryMap<Block, Scope>,
+    /// Forms that are taken to be at least zero, for the sake of an argument.
+    supposed: Vec<Linear>,
+    fuel: u32,
+    /// How many guards are being turned into facts, each for the sake of the one before.
+    nesting: u32,
+}
+
+impl Solver<'_> {
+    pub(super) fn proves_at_least(&mut self, e: Expr, bound: i128, scope: Scope) -> bool {
+        let goal = Linear::of(e, &mut self.algebra).and_then(|e| e.offset(bound.checked_neg()?));
+        self.prover.fuel = FUEL;
+        self.search(goal, scope, MAX_FACTS)
+    }
+
+    pub(super) fn proves_at_most(&mut self, e: Expr, bound: i128, scope: Scope) -> bool {
+        let negated = self.algebra.scale(e, -1);
+        bound.checked_neg().is_some_and(|bound| self.proves_at_least(negated, bound, scope))
+    }
+
+    pub(super) fn proves_within(&mut self, e: Expr, range: Interval, scope: Scope) -> bool {
+        self.attempt(|solver| {
+            solver.proves_at_least(e, range.low, scope)
+                && solver.proves_at_most(e, range.high, scope)
+        })
+    }
+
+    pub(super) fn proves_nonzero(&mut self, e: Expr, scope: Scope) -> bool {
+        self.proves_at_least(e, 1, scope) || self.proves_at_most(e, -1, scope)
+    }
+
+    /// Runs `argument` with each of `naturals` taken to be at least zero.
+    pub(super) fn supposing<T>(
+        &mut self,
+        naturals: &[Expr],
+        argument: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let before = self.prover.supposed.len();
+        let forms = naturals.iter().filter_map(|&e| Linear::of(e, &mut self.algebra));
+        self.prover.supposed.extend(forms.map(Linear::reduced));
+        let result = argument(self);
+        self.prover.supposed.truncate(before);
+        result
+    }
+
+    /// Forgets the grounds of a proof that fails.
+    fn attempt(&mut self, proof: impl FnOnce(&mut Self) -> bool) -> bool {
+        let before = self.grounds.len();
+        proof(self) || {
+            self.grounds.truncate(before);
+            false
+        }
+    }
+
+    /// Whether `goal ≥ 0` follows from `facts_left` facts or fewer.
+    fn search(&mut self, goal: Option<Linear>, scope: Scope, facts_left: u32) -> bool {
+        let Some(goal) = goal.map(Linear::reduced) else { return false };
+        if goal.least(&self.algebra) >= Some(0) {
+            return true;
+        }
+        let Some(&(unknown, by)) =
+            goal.terms.last().filter(|_| facts_left > 0 && self.prover.fuel > 0)
+        else {
+            return false;
+        };
+        self.prover.fuel -= 1;
+        let by_guard = |solver: &mut Self| {
+            solver.facts_about(unknown, scope).into_iter().any(|(source, fact)| {
+                let holds = match fact {
+                    Fact::Natural(fact) => {
+                        solver.search_with(&goal, unknown, &fact, scope, facts_left)
+                    }
+                    Fact::Nonzero(fact) => solver.search_past(&goal, &fact, scope, facts_left),
+                };
+                solver.grounds.extend(source.filter(|_| holds).map(Ground::Guard));
+                holds
+            })
+        };
+        let by_range = |solver: &mut Self| {
+            let rest = goal.clone().plus(&Linear::unknown(unknown), -by);
+            let relaxed =
+                rest.and_then(|rest| rest.offset(least_multiple(unknown, by, &solver.algebra)?));
+            solver.search(relaxed, scope, facts_left)
+        };
+        by_guard(self)
+            || self.attempt(|solver| solver.search_by_shape(&goal, unknown, scope, facts_left))
+            || by_range(self)
+    }
+
+    /// Cancels `unknown` from the goal with `fact ≥ 0`.
+    fn search_with(
+        &mut self,
+        goal: &Linear,
+        unknown: Expr,
+        fact: &Linear,
+        scope: Scope,
+        facts_left: u32,
+    ) -> bool {
+        let (in_goal, in_fact) = (goal.coefficient(unknown), fact.coefficient(unknown));
+        let rest = || {
+            // The goal is an integer, so to be above −1 is enough.
+            let scaled = goal.times(in_fact.checked_abs()?)?.offset(in_fact.abs() - 1)?;
+            scaled.plus(fact, -in_goal.checked_abs()?)
+        };
+        in_goal.signum() == in_fact.signum() && self.search(rest(), scope, facts_left - 1)
+    }
+
+    /// What is at least 0, and is not 0, is at least 1.
+    fn search_past(
+        &mut self,
+        goal: &Linear,
+        nonzero: &Linear,
+        scope: Scope,
+        facts_left: u32,
+    ) -> bool {
+        let Some(weaker) = goal.clone().offset(1) else { return false };
+        (weaker == *nonzero || weaker.times(-1).as_ref() == Some(nonzero))
+            && self.search(Some(weaker), scope, facts_left - 1)
+    }
+}

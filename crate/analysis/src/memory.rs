@@ -1,0 +1,207 @@
+//! Which instructions of a loop may change what a load reads.
+
+use std::cell::OnceCell;
+
+use cranelift_entity::SecondaryMap;
+use phiscope_ir::{CastOp, Flags, Function, Op, Type, Value};
+
+use crate::{Dominators, Loop, Loops, Origins};
+
+/// A pointer is traced through this many phis and selects, and compared this deep.
+const MAX_TRACED: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Writer {
+    /// It may write there.
+    Possible(Value),
+    /// It stores to an address that is computed in just the same way.
+    Evident(Value),
+}
+
+pub struct Memory<'a> {
+    f: &'a Function,
+    dominators: &'a Dominators,
+    loops: &'a Loops,
+    origins: &'a Origins,
+    pointers: OnceCell<Pointers>,
+}
+
+#[derive(Default)]
+struct Pointers {
+    /// For a pointer that is computed from another: the first in that line, and the bytes between
+    /// them if they are constant.
+    bases: SecondaryMap<Value, Option<(Value, Option<i128>)>>,
+    /// Whether a pointer based on this one is used for anything but loads, stores and comparisons.
+    escapes: SecondaryMap<Value, bool>,
+}
+
+impl Pointers {
+    fn base(&self, pointer: Value) -> (Value, Option<i128>) {
+        self.bases[pointer].unwrap_or((pointer, Some(0)))
+    }
+}
+
+impl<'a> Memory<'a> {
+    pub fn new(
+        f: &'a Function,
+        dominators: &'a Dominators,
+        loops: &'a Loops,
+        origins: &'a Origins,
+    ) -> Memory<'a> {
+        Memory { f, dominators, loops, origins, pointers: OnceCell::new() }
+    }
+
+    /// An instruction of the loop that may change what `load` reads; an evident one if there is one.
+    pub fn writer(&self, load: Value, id: Loop) -> Option<Writer> {
+        let (f, address) = (self.f, self.f.operands(load)[0]);
+        let mut possible = None;
+        for &value in self.loops.blocks(id).iter().flat_map(|&block| &f[block].instructions) {
+            // After an atomic access, another thread's writes may show.
+            let writes_anywhere = f[value].flags.intersects(Flags::WRITES | Flags::ATOMIC)
+                || f[value].op == Op::Unread;
+            let may_write = match (f[value].op, f.operands(value)) {
+                (Op::Store, &[_, target]) if self.are_alike(address, target, MAX_TRACED) => {
+                    return Some(Writer::Evident(value));
+                }
+                _ if possible.is_some() => false,
+                (Op::Store, &[stored, target])
+                    if self.may_overlap((address, f[load].ty), (target, f[stored].ty)) =>
+                {
+                    true
+                }
+                _ => writes_anywhere && !self.is_private(self.pointers().base(address).0),
+            };
+            possible = possible.or(may_write.then_some(Writer::Possible(value)));
+        }
+        possible
+    }
+
+    fn are_alike(&self, a: Value, b: Value, depth: usize) -> bool {
+        let (f, a, b) = (self.f, self.origins.of(a), self.origins.of(b));
+        let ((base_a, offset_a), (base_b, offset_b)) =
+            (self.pointers().base(a), self.pointers().base(b));
+        let are_loads = f[base_a].op == Op::Load && f[base_b].op == Op::Load;
+        let bases_alike = || {
+            are_loads
+                && depth > 0
+                && self.are_alike(f.operands(base_a)[0], f.operands(base_b)[0], depth - 1)
+        };
+        a == b || offset_a.is_some() && offset_a == offset_b && (base_a == base_b || bases_alike())
+    }
+
+    /// Whether two accesses in one trip, each an address and a type, may share a byte.
+    pub fn may_overlap(&self, (a, type_a): (Value, Type), (b, type_b): (Value, Type)) -> bool {
+        let ((base_a, offset_a), (base_b, offset_b)) =
+            (self.pointers().base(a), self.pointers().base(b));
+        if base_a == base_b {
+            let ends_by =
+                |start: Option<i128>, ty, other: Option<i128>| Some(start? + size(ty)? <= other?);
+            return ends_by(offset_a, type_a, offset_b) != Some(true)
+                && ends_by(offset_b, type_b, offset_a) != Some(true);
+        }
+        let (objects_a, objects_b) = (self.objects(base_a), self.objects(base_b));
+        !objects_a.iter().all(|&a| {
+            objects_b.iter().all(|&b| a != b && (self.excludes(a, b) || self.excludes(b, a)))
+        })
+    }
+
+    /// Whether no access through `other`, a different base, can reach the object `own`.
+    fn excludes(&self, own: Value, other: Value) -> bool {
+        let is_named = |value: Value| self.is_local(value) || self.f[value].op == Op::Global;
+        self.is_private(own)
+            || is_named(own) && is_named(other)
+            || self.is_local(own) && self.f[other].op == Op::Param
+    }
+
+    /// Whether, when the function starts, no other pointer leads to it.
+    fn is_local(&self, base: Value) -> bool {
+        matches!(self.f[base].op, Op::Slot { .. }) || self.f[base].flags.contains(Flags::NO_ALIAS)
+    }
+
+    fn is_private(&self, base: Value) -> bool {
+        self.is_local(base) && !self.pointers().escapes[base]
+    }
+
+    /// The bases that `base` may stand for, through phis and selects.
+    fn objects(&self, base: Value) -> Vec<Value> {
+        let (mut seen, mut objects) = (vec![base], Vec::new());
+        for place in 0.. {
+            let Some(&value) = seen.get(place) else { break };
+            match (self.f[value].op, self.f.operands(value)) {
+                (Op::Select, [_, arms @ ..]) | (Op::Phi(_), arms)
+                    if seen.len() + arms.len() <= MAX_TRACED =>
+                {
+                    for &arm in arms {
+                        seen.extend(
+                            Some(self.pointers().base(arm).0).filter(|base| !seen.contains(base)),
+                        );
+                    }
+                }
+                _ => objects.push(value),
+            }
+        }
+        objects
+    }
+
+    fn pointers(&self) -> &Pointers {
+        self.pointers.get_or_init(|| {
+            let (f, mut pointers) = (self.f, Pointers::default());
+            let instructions = || {
+                self.dominators
+                    .order()
+                    .iter()
+                    .flat_map(|&block| f[block].instructions.iter().copied())
+            };
+            let constants = f.values.keys().filter(|&value| f[value].op == Op::Constant);
+            for value in constants.chain(instructions()) {
+                pointers.bases[value] = self.derivation(value).map(|(from, step)| {
+                    let (base, offset) = pointers.base(from);
+                    (
+                        base,
+                        offset.zip(step).and_then(|(a, b)| Some(i64::try_from(a + b).ok()?.into())),
+                    )
+                });
+            }
+            for value in instructions().filter(|&value| !f.is_marker(value)) {
+                let escaping = match (f[value].op, f.operands(value)) {
+                    (Op::Load | Op::Compare(_), _) => &[],
+                    (Op::Store, operands) => &operands[..1],
+                    (_, operands) => &operands[pointers.bases[value].is_some().into()..],
+                };
+                for &operand in escaping {
+                    let (base, _) = pointers.base(operand);
+                    pointers.escapes[base] = true;
+                }
+            }
+            pointers
+        })
+    }
+
+    /// The pointer that `value` is computed from, and the bytes that it adds if they are constant.
+    fn derivation(&self, value: Value) -> Option<(Value, Option<i128>)> {
+        let number = |value| match self.f[self.origins.of(value)].op {
+            Op::Int(number) => Some(number),
+            _ => None,
+        };
+        self.f[value].ty.is_pointer().then_some(())?;
+        match (self.f[value].op, self.f.operands(value)) {
+            (Op::Copy | Op::Set(_) | Op::Cast(CastOp::Bitcast), &[from]) => Some((from, Some(0))),
+            (Op::Constant, &[global, offset]) => Some((global, number(offset).map(i128::from))),
+            (Op::Address, &[base, ref pairs @ ..]) => {
+                let bytes = |pair: &[Value]| {
+                    Some(i128::from(number(pair[0])?.checked_mul(number(pair[1])?)?))
+                };
+                Some((base, pairs.chunks_exact(2).map(bytes).sum()))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn size(ty: Type) -> Option<i128> {
+    match ty {
+        Type::Float => Some(4),
+        Type::Double => Some(8),
+        _ => Some(ty.width()?.bits().div_ceil(8).into()),
+    }
+}

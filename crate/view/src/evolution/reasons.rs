@@ -1,0 +1,161 @@
+//! Why an answer holds, or why there is none.
+
+use phiscope_analysis::evolution::{Cause, Ground, Obstacle, Premises, Steady};
+use phiscope_analysis::memory::Writer;
+use phiscope_ir::{Flags, Intrinsic, Language, Op, Value};
+
+use super::maths::Maths;
+use crate::listing::Listing;
+use crate::page::Prose;
+use crate::prose::say;
+
+/// A clause, without capital or full stop.
+pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
+    let writer = match cause {
+        Cause::Reloads(Some(Writer::Possible(writer) | Writer::Evident(writer))) => {
+            listing.quote(writer)
+        }
+        _ => Prose::new(),
+    };
+    let template = match cause {
+        Cause::Undefined => "{code} uses a value that nothing has set",
+        Cause::Unread => "it hangs on a line that could not be read",
+        Cause::ReadsData => {
+            "{name} is read from memory, at an address that changes from trip to trip"
+        }
+        Cause::Reloads(Some(Writer::Evident(_))) => {
+            "{name} lives in memory, where {writer} changes it"
+        }
+        Cause::Reloads(Some(Writer::Possible(_))) => {
+            "{name} is read from memory that {writer} may change"
+        }
+        Cause::Reloads(None) => {
+            "{name} is read from memory on each trip, so it has no name before the loop"
+        }
+        Cause::Volatile => "{name} is read by a volatile or atomic load, which may give anything",
+        Cause::CallResult => "it hangs on what {code} returns",
+        Cause::Float => "{code} is computed in floating point, which rounds",
+        Cause::Branches => "{code} depends on which way a branch goes",
+        Cause::InnerLoop => "{name} hangs on an inner loop whose net effect is unknown",
+        Cause::Unsolved => "{name} has no closed form",
+        Cause::Operation => "{code} is not arithmetic that a chain can express",
+        Cause::StartsDiffer => "{name} enters the loop with different values on different edges",
+        Cause::UpdatesDiffer => "{name} comes back with different values on different back edges",
+        Cause::NoChain => {
+            "the update of {name} is not a sum, product, shift or division that a chain can express"
+        }
+        Cause::Skippable => "not every trip comes to the test {code}",
+        Cause::Throws => "{code} may throw, and so leave the loop on any trip",
+        Cause::Condition => "{code} has several ways to stay in the loop, or no condition",
+        Cause::Unchanging => {
+            "{code} gives the same answer on every trip, so it ends the loop at once or never"
+        }
+        Cause::Diverges => {
+            "the sides of {code} move apart, so it ends the loop at once, by wrapping or never"
+        }
+        Cause::Uneven => "the sides of {code} do not approach each other at a steady pace",
+        Cause::Wraps => "the counter in {code} wraps before it gets there",
+        Cause::TooWide => "{code} is wider than 120 bits",
+    };
+    say!(listing, template, name = at, code = listing.quote(at), writer)
+}
+
+/// The obstacle, and where that is an unsolved phi, what is in the way of the phi.
+pub fn obstacle_in_full(listing: &Listing, first: Obstacle) -> Prose {
+    match behind(listing, first) {
+        Some(deeper) => say!(
+            listing,
+            "{first}: {deeper}",
+            first = obstacle(listing, first),
+            deeper = obstacle(listing, deeper)
+        ),
+        None => obstacle(listing, first),
+    }
+}
+
+pub fn behind(listing: &Listing, first: Obstacle) -> Option<Obstacle> {
+    listing.evolutions().recurrence(first.at).filter(|_| first.cause == Cause::Unsolved)?.obstacle
+}
+
+/// A clause.
+pub fn ground(listing: &Listing, ground: Ground) -> Prose {
+    match ground {
+        Ground::NoWrap(instruction) => no_wrap(listing, instruction),
+        Ground::Guard(test) if is_assumed(listing, test) => {
+            say!(listing, "the assumption {test}", test = listing.quote(test))
+        }
+        Ground::Guard(test) => say!(listing, "the earlier test {test}", test = listing.quote(test)),
+        Ground::MustProgress => say!(listing, "a loop without side effects may be assumed to end"),
+        Ground::SoleExit => say!(listing, "to miss the only exit would be to overflow"),
+    }
+}
+
+fn is_assumed(listing: &Listing, test: Value) -> bool {
+    listing
+        .uses
+        .of(test)
+        .iter()
+        .any(|using| listing.function[using.user].op == Op::Intrinsic(Intrinsic::Assume))
+}
+
+pub fn no_wrap(listing: &Listing, instruction: Value) -> Prose {
+    let (data, is_llvm) =
+        (&listing.function[instruction], listing.function.language == Language::Llvm);
+    let template = match data.op {
+        Op::Address if is_llvm && data.flags.contains(Flags::IN_BOUNDS) => {
+            "{code} stays within its object (`inbounds`)"
+        }
+        Op::Address if is_llvm => "{code} does not wrap (`nusw` or `nuw`)",
+        Op::Address => "{code} stays within its object",
+        _ if !is_llvm => "no signed overflow in {code}",
+        _ if data.flags.contains(Flags::NSW | Flags::NUW) => "no overflow in {code} (`nuw nsw`)",
+        _ if data.flags.contains(Flags::NSW) => "no signed overflow in {code} (`nsw`)",
+        _ => "no unsigned overflow in {code} (`nuw`)",
+    };
+    say!(listing, template, code = listing.quote(instruction))
+}
+
+/// What the reader must check for a count to hold: its conditions, and the loads not proved steady.
+pub fn conditions(listing: &Listing, premises: &Premises) -> Vec<Prose> {
+    let (maths, assumed) =
+        (Maths::new(listing), premises.steady.iter().filter(|steady| steady.writer.is_some()));
+    let steady = assumed.map(|steady| say!(listing, "{load} does not change", load = steady.load));
+    premises.conditions.iter().map(|&condition| maths.condition(condition)).chain(steady).collect()
+}
+
+/// A clause.
+pub fn steadiness(listing: &Listing, Steady { load, writer }: Steady) -> Prose {
+    match writer {
+        Some(writer) => obstacle(
+            listing,
+            Obstacle { cause: Cause::Reloads(Some(Writer::Possible(writer))), at: load },
+        ),
+        None => say!(listing, "nothing in the loop can write to where {load} is read from", load),
+    }
+}
+
+/// All that a count rests on and that needs no checking, each a clause.
+pub fn grounds(listing: &Listing, premises: &Premises) -> Vec<Prose> {
+    let proved = premises
+        .steady
+        .iter()
+        .filter(|steady| steady.writer.is_none())
+        .map(|&steady| steadiness(listing, steady));
+    premises.grounds.iter().map(|&it| ground(listing, it)).chain(proved).collect()
+}
+
+pub fn capitalised(mut clause: Prose) -> Prose {
+    if let Some(first) = clause
+        .first_mut()
+        .filter(|first| first.font == crate::page::Font::Text && first.pick.is_none())
+        && let Some(letter) = first.text.get_mut(..1)
+    {
+        letter.make_ascii_uppercase();
+    }
+    clause
+}
+
+/// Clauses, with semicolons between them.
+pub fn clauses(clauses: &[Prose]) -> Prose {
+    capitalised(clauses.join(&crate::page::Run::new(crate::page::Font::Text, "; ")))
+}

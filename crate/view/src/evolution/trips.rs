@@ -1,0 +1,169 @@
+//! What is said of a loop's trips.
+
+use phiscope_analysis::Loop;
+use phiscope_analysis::algebra::{Node, Operator};
+use phiscope_analysis::evolution::{Condition, Count, Exit, Method, Outcome};
+
+use super::maths::Maths;
+use super::{Formula, reasons};
+use crate::listing::Listing;
+use crate::page::{Fact, Prose};
+use crate::prose::{plain, say, to_text};
+
+/// "max(n, 0) trips", "at most 10 trips", "never ends" or "trips unknown".
+pub fn caption(listing: &Listing, id: Loop) -> Prose {
+    let trips = listing.evolutions().trips(id);
+    match (&trips.exact, &trips.bound) {
+        _ if trips.is_endless => plain("never ends"),
+        (Some(count), _) => counted(listing, id, count),
+        (_, Some(bound)) => say!(listing, "at most {trips}", trips = counted(listing, id, bound)),
+        _ => plain("trips unknown"),
+    }
+}
+
+/// The runs of the body, with the conditions.
+pub fn counted(listing: &Listing, id: Loop, count: &Count) -> Prose {
+    let (number, conditions) =
+        (number(listing, id, count, count.trips), reasons::conditions(listing, &count.premises));
+    let template = match (number.as_number(), conditions.is_empty()) {
+        (Some(1), true) => "{number} trip",
+        (Some(1), false) => "{number} trip, if {conditions}",
+        (_, true) => "{number} trips",
+        (_, false) => "{number} trips, if {conditions}",
+    };
+    say!(listing, template, number = number.prose(), conditions)
+}
+
+/// `e` is the count's trips or its back edges.
+pub fn number(
+    listing: &Listing,
+    id: Loop,
+    count: &Count,
+    e: phiscope_analysis::algebra::Expr,
+) -> Formula {
+    let (maths, evolutions) = (Maths::new(listing), listing.evolutions());
+    let algebra = &evolutions.algebra;
+    let meets = |exit: &Exit| matches!(&exit.outcome, Outcome::Leaves(own, Method::Meets { .. }) if own.integer == count.integer);
+    let quotient = match *algebra.node(count.integer) {
+        Node::Extend(_, inner) => inner,
+        _ => count.integer,
+    };
+    match *algebra.node(quotient) {
+        // The sides meet, so the division leaves nothing to round.
+        Node::Binary(Operator::UDiv, a, b) if evolutions.trips(id).exits.iter().any(meets) => {
+            let [a, b] = [a, b].map(|side| maths.read(side, Operator::UDiv.sign()));
+            a.infix("/", &b) + (maths.of(e) - maths.of(count.integer))
+        }
+        _ => maths.of(e),
+    }
+}
+
+pub fn facts(listing: &Listing, id: Loop) -> Vec<Fact> {
+    let trips = listing.evolutions().trips(id);
+    let mut facts = vec![("Trips", reasons::capitalised(caption(listing, id)))];
+    if let Some(count) = &trips.exact {
+        if let [Condition { is_needed_to_end: true, .. }] = count.premises.conditions[..] {
+            facts.push(("Otherwise", plain("It never ends")));
+        }
+        facts.push(("Back edges", number(listing, id, count, count.integer).prose()));
+        let bound = trips.bound.as_ref().filter(|bound| bound.integer != count.integer);
+        facts.extend(bound.map(|bound| {
+            ("In any case", say!(listing, "At most {trips}", trips = counted(listing, id, bound)))
+        }));
+    }
+    let shown = trips.exact.as_ref().or(trips.bound.as_ref());
+    let is_number = shown.is_some_and(|count| {
+        count.premises.always_hold()
+            && listing.evolutions().algebra.as_const(count.integer).is_some()
+    });
+    facts.extend(
+        trips
+            .most
+            .filter(|_| !is_number)
+            .map(|most| ("At most", plain(format!("{most} back edges, whatever the inputs")))),
+    );
+    facts.extend(doubt(listing, id).map(|doubt| {
+        (if trips.exact.is_some() { "Why if" } else { "Why" }, reasons::capitalised(doubt))
+    }));
+    let grounds = shown
+        .map(|count| reasons::grounds(listing, &count.premises))
+        .filter(|grounds| !grounds.is_empty());
+    facts.extend(grounds.map(|grounds| ("Rests on", reasons::clauses(&grounds))));
+    facts.extend(exit_facts(listing, id));
+    facts.into_iter().map(|(label, value)| Fact { label: label.into(), value }).collect()
+}
+
+/// Why there is no exact count, or why it needs a load to be steady. A clause.
+pub fn doubt(listing: &Listing, id: Loop) -> Option<Prose> {
+    let trips = listing.evolutions().trips(id);
+    if let Some(count) = &trips.exact {
+        return count
+            .premises
+            .steady
+            .iter()
+            .find(|steady| steady.writer.is_some())
+            .map(|&steady| reasons::steadiness(listing, steady));
+    }
+    let never = |exit: &Exit| {
+        say!(listing, "the loop never ends, as {verdict}", verdict = verdict(listing, id, exit))
+    };
+    Some(match (trips.obstacle, trips.exits.first()) {
+        (Some(obstacle), _) => reasons::obstacle_in_full(listing, obstacle),
+        (_, Some(exit)) if trips.is_endless => never(exit),
+        (_, None) if trips.is_endless => plain("the loop never ends, as it has no exit"),
+        (_, None) => plain("part of the function could not be read"),
+        _ => plain("the count is too long to write down"),
+    })
+}
+
+fn exit_facts(listing: &Listing, id: Loop) -> impl Iterator<Item = (&'static str, Prose)> {
+    let exits = &listing.evolutions().trips(id).exits;
+    let mut facts: Vec<Prose> = exits
+        .iter()
+        .filter(|_| exits.len() > 1)
+        .map(|exit| {
+            say!(
+                listing,
+                "{edge}: {verdict}",
+                edge = exit.edge,
+                verdict = verdict(listing, id, exit)
+            )
+        })
+        .collect();
+    facts.dedup_by_key(|fact| to_text(fact));
+    facts.into_iter().map(|fact| ("Exit", fact))
+}
+
+/// What one exit would do if it stood alone. A clause.
+pub fn verdict(listing: &Listing, id: Loop, exit: &Exit) -> Prose {
+    let test = exit.test.map(|test| listing.quote(test.source));
+    match &exit.outcome {
+        Outcome::Leaves(count, _) => {
+            say!(listing, "{test} ends it after {trips}", test, trips = counted(listing, id, count))
+        }
+        Outcome::Never(grounds) => {
+            let mut grounds: Vec<Prose> =
+                grounds.iter().map(|&ground| reasons::ground(listing, ground)).collect();
+            grounds.dedup();
+            say!(
+                listing,
+                if grounds.is_empty() {
+                    "{test} never ends it"
+                } else {
+                    "{test} never ends it, given {grounds}"
+                },
+                test,
+                grounds
+            )
+        }
+        Outcome::Unknown(obstacle, None) => reasons::obstacle(listing, *obstacle),
+        Outcome::Unknown(obstacle, Some(bound)) => {
+            say!(
+                listing,
+                "{why}, but it allows at most {trips}",
+                why = reasons::obstacle(listing, *obstacle),
+                trips = counted(listing, id, bound)
+            )
+        }
+    }
+}
