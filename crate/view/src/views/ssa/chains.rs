@@ -6,7 +6,7 @@ use phiscope_ir::{Edge, Op, Value};
 
 use super::{FLAVOR, flavors};
 use crate::lesson::{Chapter, Moment};
-use crate::listing::{Listing, Name, Picked, phis};
+use crate::listing::{Listing, Name, Picked};
 use crate::page::{Content, ListItem, Prose, Section};
 use crate::panels::{Algorithm, hint, section, table, window};
 use crate::prose::{Count, plain, say};
@@ -42,13 +42,13 @@ pub fn scene(topic: &Topic) -> Scene {
         }
         _ => None,
     };
-    let feeding_phi = || {
-        phis(f)
-            .flat_map(|phi| f.operands(phi).iter().rev())
-            .copied()
-            .find(|&it| listing.has_name(it))
+    // The most telling chain has uses of both kinds.
+    let kinds = |&value: &Value| {
+        let has = |on_edge| listing.uses.of(value).iter().any(|it| it.edge(f).is_some() == on_edge);
+        (has(true), has(false))
     };
-    let Some(value) = picked.or_else(feeding_phi).or(names.first().copied()) else {
+    let telling = || names.iter().rev().copied().max_by_key(kinds);
+    let Some(value) = picked.or_else(telling) else {
         scene.panel.sections.push(section("", "", [hint("This function defines no name.")]));
         return scene;
     };
@@ -143,26 +143,25 @@ impl Chain {
         let home = f[self.value].block.expand();
         let Some((user, edges)) = step.checked_sub(2).map(|index| &self.users[index]) else {
             let template = match (step, home) {
+                (0, _) if self.users.is_empty() => "Nothing reads {value}, so its chain is empty.",
                 (0, _) => {
-                    "{value} has {uses} and {phi_uses}. It is live into the marked blocks, on the ways from its definition to those."
+                    "{value} is read by {uses}. Its chain lists them, and it is live on every way from its definition to one of them."
                 }
                 (_, Some(_)) => {
                     "{value} is defined once, in {home}, so the name alone leads from any use to its definition."
                 }
                 (_, None) => "{value} comes into the function, which counts as its one definition.",
             };
-            let phi_uses = Count(self.users.len() - self.instructions, "φ use");
-            return (
-                say!(
-                    listing,
-                    template,
-                    value,
-                    home,
-                    uses = Count(self.instructions, "use"),
-                    phi_uses
-                ),
-                step as u32,
-            );
+            let counts = [
+                Count(self.instructions, "instruction"),
+                Count(self.users.len() - self.instructions, "φ"),
+            ];
+            let uses: Vec<Prose> = counts
+                .iter()
+                .filter(|it| it.0 > 0)
+                .map(|count| say!(listing, "{count}", count))
+                .collect();
+            return (say!(listing, template, value, home, uses), step as u32);
         };
         let block = f[*user].block.unwrap();
         let template = match (edges.is_empty(), home) {
@@ -232,7 +231,7 @@ impl Chapter for Chain {
         moment.sections.push(section(
             "Definition",
             "",
-            [Content::Headline(listing.code(self.value))],
+            [Content::Paragraph(listing.code(self.value))],
         ));
         moment.sections.extend(self.lists(listing, known, current));
         moment

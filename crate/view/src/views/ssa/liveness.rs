@@ -21,7 +21,7 @@ const ALGORITHM: Algorithm = Algorithm {
         "every set starts empty",
         "repeat:",
         "  for each b in postorder:",
-        "    out(b) = ∪ in(s), s after b",
+        "    out(b) = ∪ in(each successor)",
         "    in(b) = use(b) ∪ (out(b) − def(b))",
         "until nothing changes",
     ],
