@@ -1,6 +1,6 @@
 //! Chains of recurrences (Bachmann, Wang and Zima, 1994), and their values after so many trips.
 
-use phiscope_ir::Width;
+use phiscope_ir::{BinaryOp, Width};
 use smallvec::SmallVec;
 
 use super::{Algebra, EXACT, Expr, Node, Operator, Terms, odd_inverse};
@@ -32,10 +32,37 @@ pub enum ChainOp {
     SDiv,
 }
 
-/// `count!` as a power of two and an odd factor.
+impl ChainOp {
+    pub fn instruction(self) -> BinaryOp {
+        match self {
+            ChainOp::Add => BinaryOp::Add,
+            ChainOp::Mul => BinaryOp::Mul,
+            ChainOp::LShr => BinaryOp::LShr,
+            ChainOp::AShr => BinaryOp::AShr,
+            ChainOp::UDiv => BinaryOp::UDiv,
+            ChainOp::SDiv => BinaryOp::SDiv,
+        }
+    }
+}
+
+/// A product, wrapped, as the exponent of its power of two and its odd factor.
+fn split_product(factors: impl Iterator<Item = i128>) -> (u32, u128) {
+    factors.fold((0, 1), |(twos, odd), factor| {
+        let odd_part = factor.checked_shr(factor.trailing_zeros()).unwrap_or(0);
+        (twos + factor.trailing_zeros(), odd.wrapping_mul(odd_part as u128))
+    })
+}
+
+/// `count!` as the exponent of its power of two and its odd factor.
 pub fn factorial_parts(count: u32) -> (u32, u128) {
-    let factorial: u128 = (1..=u128::from(count)).product();
-    (factorial.trailing_zeros(), factorial >> factorial.trailing_zeros())
+    split_product(1..=count.into())
+}
+
+/// The binomial coefficient, wrapped.
+pub(super) fn binomial(top: i128, count: u32) -> u128 {
+    let (twos, odd) = split_product((0..count).map(|less| top.wrapping_sub(less.into())));
+    let (divisor_twos, divisor_odd) = factorial_parts(count);
+    odd.wrapping_mul(odd_inverse(divisor_odd)).unbounded_shl(twos.saturating_sub(divisor_twos))
 }
 
 impl Algebra {
@@ -219,10 +246,7 @@ impl Algebra {
         let start = match chain.op {
             ChainOp::Add => self.add(chain.start, by),
             ChainOp::Mul => self.mul(chain.start, by),
-            ChainOp::LShr => self.binary(Operator::LShr, chain.start, by),
-            ChainOp::AShr => self.binary(Operator::AShr, chain.start, by),
-            ChainOp::UDiv => self.binary(Operator::UDiv, chain.start, by),
-            ChainOp::SDiv => self.binary(Operator::SDiv, chain.start, by),
+            op => self.binary(Operator::of(op.instruction())?, chain.start, by),
         };
         let step = self.advanced(chain.step, id)?;
         // Not simplified, so that it stays a chain when its start becomes zero.
@@ -232,19 +256,13 @@ impl Algebra {
 
     /// The binomial coefficient of `top`, read as signed, at `width`.
     pub fn choose(&mut self, top: Expr, count: u32, width: Width) -> Expr {
-        let (twos, odd) = factorial_parts(count);
+        let (twos, _) = factorial_parts(count);
         let top = self.resize(top, Sign::Signed, Width::new(width.bits() + twos).unwrap_or(EXACT));
         if count <= 1 {
             return if count == 0 { self.constant(1, width) } else { top };
         }
         if let Some(top) = self.as_integer(top) {
-            let factors = (0..count).map(|less| top.wrapping_sub(less.into()));
-            let (product, shift) =
-                factors.fold((odd_inverse(odd), 0), |(product, shift), factor| {
-                    let odd_part = factor.checked_shr(factor.trailing_zeros()).unwrap_or(0);
-                    (product.wrapping_mul(odd_part as u128), shift + factor.trailing_zeros())
-                });
-            return self.constant(product.checked_shl(shift - twos).unwrap_or(0), width);
+            return self.constant(binomial(top, count), width);
         }
         self.choose_of_chain(top, count, width)
             .unwrap_or_else(|| self.intern(Node::Choose(top, count), width))

@@ -6,6 +6,7 @@
 mod binary;
 mod cast;
 mod chain;
+mod evaluate;
 mod polynomial;
 mod traits;
 
@@ -20,6 +21,7 @@ use smallvec::{SmallVec, smallvec};
 
 pub use binary::Operator;
 pub use chain::{Chain, ChainOp, factorial_parts};
+pub use evaluate::Moment;
 pub use polynomial::{Terms, odd_inverse};
 use traits::Traits;
 
