@@ -27,6 +27,10 @@ pub fn show_message(message: &str) {
     render(Group::with_title(Level::ERROR.secondary_title(message)));
 }
 
+pub fn show_note(message: &str) {
+    render(Group::with_title(Level::NOTE.secondary_title(message)));
+}
+
 fn describe<'a>(source: &'a Source, diagnostic: &'a Diagnostic) -> Group<'a> {
     let (before, after) = source.text.split_at(diagnostic.span.start as usize);
     let line_start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);

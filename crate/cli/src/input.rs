@@ -53,7 +53,7 @@ impl Input {
         if text.contains('\0') {
             return Err(refuse("it has NUL bytes, so it is not text in UTF-8"));
         }
-        Ok(Source { language: self.language(), name, text, is_lossy })
+        Ok(Source { language: self.language(&text), name, text, is_lossy })
     }
 
     fn is_stdin(&self) -> bool {
@@ -80,10 +80,11 @@ impl Input {
         Ok(bytes)
     }
 
-    fn language(&self) -> Language {
+    fn language(&self, text: &str) -> Language {
         let extension = self.file.extension().and_then(|extension| extension.to_str());
         match self.language.or_else(|| LanguageName::from_str(extension?, true).ok()) {
-            Some(LanguageName::Llvm) | None => Language::Llvm,
+            None => phiscope_parse::recognize(text),
+            Some(LanguageName::Llvm) => Language::Llvm,
             Some(LanguageName::C) => Language::C,
             Some(LanguageName::Bril) => Language::Bril,
             Some(LanguageName::Tac) => Language::Tac,

@@ -4,6 +4,7 @@ mod analyze;
 mod diagnostics;
 mod figure;
 mod input;
+mod run;
 mod ssa;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -19,6 +20,8 @@ enum Command {
     Analyze(analyze::Arguments),
     /// Print the module in SSA form
     Ssa(ssa::Arguments),
+    /// Run a function, and print what it prints and returns
+    Run(run::Arguments),
     /// Draw one view of a function as SVG
     Figure(figure::Arguments),
 }
@@ -42,6 +45,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Analyze(arguments) => analyze::run(&arguments),
         Command::Ssa(arguments) => ssa::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
         Command::Figure(arguments) => figure::run(&arguments),
     };
     match outcome {

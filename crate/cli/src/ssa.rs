@@ -2,8 +2,8 @@
 
 use clap::{Args, ValueEnum};
 use phiscope_analysis::Dominators;
-use phiscope_ir::{Diagnostic, Span};
-use phiscope_transform::{Flavor, into_ssa, llvm, promote_slots};
+use phiscope_ir::{Diagnostic, Language, Span};
+use phiscope_transform::{Flavor, bril, into_ssa, llvm, notation, promote_slots};
 use rayon::prelude::*;
 
 use crate::input::Input;
@@ -49,6 +49,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         promote_slots(function, &dominators);
         into_ssa(function, &dominators, flavor);
     });
-    let text = llvm::write(&source.text, &parsed.module.functions);
+    let text = match source.language {
+        Language::Llvm => llvm::write(&source.text, &parsed.module.functions),
+        Language::Bril => bril::write(&parsed.module),
+        Language::C | Language::Tac => notation::write(&parsed.module),
+    };
     print(|output| output.write_all(text.as_bytes()))
 }

@@ -126,6 +126,8 @@ pub struct Function {
     /// What the operation alone does not tell of how the source wrote a value: a literal, a cast's
     /// type, a field.
     pub spellings: SecondaryMap<Value, Text>,
+    /// The header of a C or Bril function, on one line. Bare statements have none.
+    pub signature: String,
     /// The local declarations, as C, that a printer must restate for its text to mean the same.
     pub declarations: Vec<String>,
     /// The variable of each `Copy` that renaming made of a `Get`.

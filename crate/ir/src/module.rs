@@ -19,6 +19,8 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// The global variables and strings whose first contents are known.
     pub globals: Vec<Global>,
+    /// What C declares outside its functions, a line each, for a printer to restate.
+    pub declarations: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,10 +1,17 @@
 //! Source text to IR. A parse always yields a module, and a diagnostic for each fault in it.
 
+mod bril;
+mod c;
+mod drafts;
+mod faults;
 mod llvm;
+mod recognize;
+mod written_ssa;
 
-use phiscope_ir::{Diagnostic, Language, Module, Span};
+use phiscope_ir::{Diagnostic, Language, Module};
 
 pub use llvm::Functions as LlvmFunctions;
+pub use recognize::recognize;
 
 #[derive(Clone, Debug, Default)]
 pub struct Parsed {
@@ -14,12 +21,9 @@ pub struct Parsed {
 }
 
 pub fn parse(source: &str, language: Language) -> Parsed {
-    if language == Language::Llvm {
-        return llvm::parse(source);
-    }
-    let message = format!("{language:?} cannot be read");
-    Parsed {
-        module: Module { language, ..Module::default() },
-        diagnostics: vec![Diagnostic { span: Span::default(), message }],
+    match language {
+        Language::Llvm => llvm::parse(source),
+        Language::Bril => bril::parse(source),
+        Language::C | Language::Tac => c::parse(source, language),
     }
 }

@@ -6,10 +6,12 @@
 mod arguments;
 mod compute;
 mod format;
+mod input;
 mod library;
 mod machine;
 mod memory;
 mod stop;
+mod strings;
 
 pub use compute::compute;
 pub use format::show;

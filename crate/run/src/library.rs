@@ -4,7 +4,7 @@ use phiscope_ir::{Flags, Function, Type, Value};
 
 use crate::format::{printf, show};
 use crate::memory::Kind;
-use crate::{Datum, Machine, Reason};
+use crate::{Datum, Machine, Reason, strings};
 
 /// Every cell of a Bril allocation takes this many bytes.
 const BRIL_CELL: u128 = 8;
@@ -27,7 +27,7 @@ impl Machine<'_> {
         let memory = &mut self.memory;
         let string = |datum: Datum| memory.string(datum.address()?, usize::MAX);
         let result: u128 = match (short, arguments) {
-            ("print" | "bril.print", _) => {
+            ("print" | "bril print", _) => {
                 let mut words = Vec::new();
                 for (&value, &datum) in caller.operands(call)[1..].iter().zip(arguments) {
                     let data = &caller[value];
@@ -41,7 +41,7 @@ impl Machine<'_> {
                 self.output.push(b'\n');
                 0
             }
-            ("printf", &[format, ref rest @ ..]) => {
+            ("printf", &[format, ref rest @ ..]) | ("fprintf", &[_, format, ref rest @ ..]) => {
                 printf(&string(format)?, rest, memory, &mut self.output)?;
                 (self.output.len() - before) as u128
             }
@@ -55,7 +55,7 @@ impl Machine<'_> {
                 byte.int()? & 0xff
             }
             ("malloc", &[size]) => memory.allocate(size.int()?, Kind::Heap)?.into(),
-            ("bril.alloc", &[count]) => {
+            ("bril alloc", &[count]) => {
                 memory.allocate(count.int()?.saturating_mul(BRIL_CELL), Kind::Heap)?.into()
             }
             ("calloc", &[count, size]) => {
@@ -70,7 +70,7 @@ impl Machine<'_> {
                 new.into()
             }
             ("free", [Datum::Int(0)]) => 0,
-            ("free" | "bril.free", &[address]) => {
+            ("free" | "bril free", &[address]) => {
                 memory.free(address.address()?, Kind::Heap)?;
                 0
             }
@@ -84,21 +84,33 @@ impl Machine<'_> {
                 self.charge(size.address()?);
                 to.int()?
             }
-            ("strlen", &[text]) => string(text)?.len() as u128,
-            ("strcmp", &[a, b]) => string(a)?.cmp(&string(b)?) as i8 as u128,
-            ("strcpy", &[to, from]) => {
-                let size = string(from)?.len() as u64 + 1;
-                memory.copy(to.address()?, from.address()?, size)?;
-                to.int()?
+            ("scanf" | "__isoc99_scanf" | "__isoc23_scanf", &[format, ref rest @ ..]) => {
+                let format = string(format)?;
+                self.scanf(&format, rest)? as u128
             }
+            ("getchar", []) => self.take_byte().map_or(u128::MAX, u128::from),
+            ("read", []) => self.read_integer().ok_or(Reason::NoInput)? as u128,
+            // Knuth's generator for MMIX. No two C libraries agree on one.
+            ("rand", []) => {
+                self.random =
+                    self.random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+                (self.random >> 33).into()
+            }
+            ("srand", &[seed]) => std::mem::replace(&mut self.random, seed.address()?).into(),
             ("abs", &[number]) => (number.int()? as i32).unsigned_abs().into(),
             ("labs" | "llabs", &[number]) => (number.int()? as i64).unsigned_abs().into(),
-            ("stacksave" | "stackrestore", _) => 0,
+            ("stacksave" | "stackrestore" | "fflush" | "time" | "clock", _) => 0,
             ("exit", &[status]) => return Err(Reason::Exit(status.int()? as i32)),
             ("abort" | "trap", _) => return Err(Reason::Abort),
             ("__assert_fail", _) => return Err(Reason::AssumptionFailed),
-            _ if self.options.skip_unknown_calls => return Ok(Datum::Undefined),
-            _ => return Err(Reason::UnknownFunction(name.into())),
+            _ => match strings::call(short, arguments, memory)? {
+                Some((result, bytes)) => {
+                    self.charge(bytes);
+                    result
+                }
+                None if self.options.skip_unknown_calls => return Ok(Datum::Undefined),
+                None => return Err(Reason::UnknownFunction(name.into())),
+            },
         };
         if self.output.len() > self.options.memory {
             return Err(Reason::OutOfMemory);
@@ -123,6 +135,17 @@ fn mathematics(name: &str, arguments: &[Datum], ty: Type) -> Option<f64> {
         ("round", &[Float(x)]) => x.round(),
         ("sin", &[Float(x)]) => x.sin(),
         ("cos", &[Float(x)]) => x.cos(),
+        ("tan", &[Float(x)]) => x.tan(),
+        ("asin", &[Float(x)]) => x.asin(),
+        ("acos", &[Float(x)]) => x.acos(),
+        ("atan", &[Float(x)]) => x.atan(),
+        ("atan2", &[Float(x), Float(y)]) => x.atan2(y),
+        ("tanh", &[Float(x)]) => x.tanh(),
+        ("trunc", &[Float(x)]) => x.trunc(),
+        ("cbrt", &[Float(x)]) => x.cbrt(),
+        ("hypot", &[Float(x), Float(y)]) => x.hypot(y),
+        ("log2", &[Float(x)]) => x.log2(),
+        ("log10", &[Float(x)]) => x.log10(),
         ("exp", &[Float(x)]) => x.exp(),
         ("log", &[Float(x)]) => x.ln(),
         ("pow", &[Float(x), Float(y)]) => x.powf(y),

@@ -14,6 +14,11 @@ use crate::{Datum, Observer, Options, Reason, Stop};
 pub struct Machine<'m> {
     /// What the program has printed.
     pub output: Vec<u8>,
+    /// What it reads with `scanf`, `getchar` and `read`. It is empty unless it is set.
+    pub input: Box<dyn Iterator<Item = u8>>,
+    /// A byte of the input that has been looked at, and not yet taken.
+    pub(crate) lookahead: Option<u8>,
+    pub(crate) random: u64,
     pub(crate) options: Options,
     pub(crate) memory: Memory,
     pub(crate) steps_left: u64,
@@ -59,6 +64,9 @@ impl<'m> Machine<'m> {
         let (memory, steps_left) = (Memory::new(options.memory), 0);
         Machine {
             output,
+            input: Box::new(std::iter::empty()),
+            lookahead: None,
+            random: 1,
             options,
             memory,
             steps_left,

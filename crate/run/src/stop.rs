@@ -37,6 +37,7 @@ pub enum Reason {
     OutOfSteps,
     OutOfMemory,
     TooDeep,
+    NoInput,
     UnknownFunction(String),
     UnknownGlobal(String),
     /// An unknown value, or a choice of edges with no condition.
@@ -57,6 +58,7 @@ impl Reason {
                 | OutOfSteps
                 | OutOfMemory
                 | TooDeep
+                | NoInput
                 | UnknownFunction(_)
                 | UnknownGlobal(_)
                 | Undetermined
@@ -88,6 +90,7 @@ impl fmt::Display for Reason {
             Reason::OutOfSteps => "the run used up its steps, and may never end",
             Reason::OutOfMemory => "the run used up its memory",
             Reason::TooDeep => "the calls are nested too deeply, and may never end",
+            Reason::NoInput => "the input has no number left to read",
             Reason::UnknownFunction(name) => return write!(out, "`{name}` is not defined here"),
             Reason::UnknownGlobal(name) => {
                 return write!(out, "the contents of `{name}` are not known");

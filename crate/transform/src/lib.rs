@@ -1,8 +1,10 @@
 //! Rewrites of a function, and the printers that write them back as text.
 
+pub mod bril;
 pub mod close_loops;
 pub mod leave;
 pub mod llvm;
+pub mod notation;
 mod promote;
 pub mod spell;
 pub mod ssa;

@@ -4,7 +4,8 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use phiscope_analysis::{Dominators, Origins};
 use phiscope_ir::{
-    Block, CastOp, Flags, Function, Intrinsic, Op, Reading, Type, Value, Variable, VariableData,
+    Block, CastOp, Flags, Function, Intrinsic, Language, Op, Reading, Type, Value, Variable,
+    VariableData,
 };
 
 use crate::{Flavor, into_ssa};
@@ -15,8 +16,8 @@ const MAX_ROUNDS: usize = 32;
 /// The loads and stores of each promotable slot become `Get`s and `Set`s, with the same ids and
 /// spans. The slot leaves its block, and so do the markers and casts that only describe it.
 pub fn promote_slots(f: &mut Function, dominators: &Dominators) {
-    // A line that could not be read might touch any slot.
-    if f.reading != Reading::Whole {
+    // A line that could not be read might touch any slot. C's front end has made its own choice.
+    if f.reading != Reading::Whole || f.language != Language::Llvm {
         return;
     }
     let mut uses = Uses::find(f, |value| value);

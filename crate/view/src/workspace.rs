@@ -26,7 +26,8 @@ impl Workspace {
     /// `language` is an id from [`Outline::languages`]. Without one it is recognised.
     pub fn open(text: String, language: Option<&str>) -> Workspace {
         let named = LANGUAGES.iter().find(|(_, named)| Some(named.id) == language);
-        let language = named.map_or_else(|| Language::Llvm, |&(language, _)| language);
+        let language =
+            named.map_or_else(|| phiscope_parse::recognize(&text), |&(language, _)| language);
         let phiscope_parse::Parsed { mut module, mut diagnostics } =
             phiscope_parse::parse(&text, language);
         diagnostics.extend(module.functions.iter_mut().flat_map(check));

@@ -31,6 +31,7 @@ mod types;
 use phiscope_ir::{Diagnostic, Function, Language, Module, Span};
 
 use crate::Parsed;
+use crate::faults::Faults;
 use body::Reader;
 use header::Header;
 use layout::Layout;
@@ -39,32 +40,14 @@ use outline::{Outline, Scope, Section};
 use syntax::{Result, fault};
 use types::Types;
 
-/// Later faults still mark their instructions as unread, but get no message.
-const MOST_FAULTS: usize = 1000;
-
 /// What a body is called when nothing names it.
 const NAMELESS: &str = "body";
-
-#[derive(Default)]
-struct Faults(Vec<Diagnostic>);
-
-impl Faults {
-    fn add(&mut self, span: Span, message: impl Into<String>) {
-        if self.0.len() < MOST_FAULTS {
-            self.0.push(Diagnostic { span, message: message.into() });
-        }
-    }
-
-    fn note<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|fault| self.add(fault.span, fault.message)).ok()
-    }
-}
 
 pub fn parse(source: &str) -> Parsed {
     let mut reader = Functions::new(source);
     let functions = reader.by_ref().collect();
     let globals = globals::read(source, &reader.globals, &mut reader.types);
-    let module = Module { language: Language::Llvm, functions, globals };
+    let module = Module { language: Language::Llvm, functions, globals, ..Module::default() };
     Parsed { module, diagnostics: reader.diagnostics() }
 }
 
@@ -138,10 +121,7 @@ impl<'a> Functions<'a> {
 
     /// The faults in what has been read, in source order.
     pub fn diagnostics(self) -> Vec<Diagnostic> {
-        let mut diagnostics = self.faults.0;
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-        diagnostics.dedup_by_key(|diagnostic| diagnostic.span.start);
-        diagnostics
+        self.faults.sorted()
     }
 
     fn enter(&mut self, section: Section<'a>) {

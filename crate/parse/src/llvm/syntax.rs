@@ -1,15 +1,11 @@
 //! What every part of the reader asks of the tokens: whether one is there, and a fault if not.
 
-use phiscope_ir::{Diagnostic, Span};
+use phiscope_ir::Span;
 
 use super::keywords::{Opcode, begins_item};
 use super::lexer::{Kind, Lexer, Token, line_end};
 
-pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
-
-pub fn fault<T>(span: Span, message: impl Into<String>) -> Result<T> {
-    Err(Box::new(Diagnostic { span, message: message.into() }))
-}
+pub use crate::faults::{Result, fault};
 
 impl<'a> Lexer<'a> {
     pub fn at(&self, mark: u8) -> bool {

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::has_short_form;
 
-/// About how many characters folding may bring an expression to. They bound the printer's depth too.
+/// About how many characters folding may bring an expression to. It bounds the printer's depth too.
+/// The other languages have a row for each statement, whose depth their parsers bound.
 const MAX_LLVM_WIDTH: usize = 34;
-const MAX_STATEMENT_WIDTH: usize = 80;
 
 pub type Folded = SecondaryMap<Value, bool>;
 
@@ -40,7 +40,7 @@ fn can_fold(f: &Function, uses: &Uses, value: Value) -> bool {
                     || users().all(|user| matches!(f[user].op, Op::Set(_))))
         }
         // `a[i] += 1` uses its address twice.
-        _ => f.name_of(value).is_empty() && (users().len() == 1 || f[value].op == Op::Address),
+        _ => f.name_of(value).is_empty(),
     };
     is_temporary
         && !matches!(f[value].op, Op::Set(_) | Op::Slot { .. } | Op::Phi(_))
@@ -56,7 +56,7 @@ fn fold_short(
     folded: &mut Folded,
     widths: &mut SecondaryMap<Value, usize>,
 ) {
-    let limit = if f.language == Language::Llvm { MAX_LLVM_WIDTH } else { MAX_STATEMENT_WIDTH };
+    let limit = if f.language == Language::Llvm { MAX_LLVM_WIDTH } else { usize::MAX };
     let name_width = |value: Value| {
         let name = f.variable_read(value).map_or(f[value].name, |variable| f[variable].name);
         f[name].len().clamp(2, 16)

@@ -4,6 +4,7 @@
 mod addresses;
 mod folding;
 mod operators;
+mod source;
 
 use phiscope_ir::{BinaryOp, Flags, FloatOp, Function, Intrinsic, Language, Op, Type, Value};
 
@@ -26,7 +27,7 @@ pub enum Piece<'f> {
 pub fn has_short_form(f: &Function, value: Value) -> bool {
     match f[value].op {
         Op::Phi(_) | Op::Unread => false,
-        Op::Other => !f.spelling(value).is_empty() && f.operands(value).is_empty(),
+        Op::Other => !f.spelling(value).is_empty(),
         Op::Slot { .. } => f.language != Language::Llvm,
         op @ Op::FloatCompare(_) => Infix::of(op).is_some(),
         _ => true,
@@ -52,6 +53,13 @@ pub fn expression<'f>(f: &'f Function, instruction: Value, folded: &Folded) -> V
     printer.out
 }
 
+/// `value` as it stands in the row of its user.
+pub fn operand<'f>(f: &'f Function, value: Value, folded: &Folded) -> Vec<Piece<'f>> {
+    let mut printer = Printer { f, folded, out: Vec::new() };
+    printer.bare_operand(value);
+    printer.out
+}
+
 struct Printer<'f, 'a> {
     f: &'f Function,
     folded: &'a Folded,
@@ -71,9 +79,13 @@ impl<'f> Printer<'f, '_> {
         let f = self.f;
         let (data, operands) = (&f[instruction], f.operands(instruction));
         let keyword = match data.op {
+            Op::Jump | Op::Choose | Op::Branch if !f.spelling(instruction).is_empty() => {
+                return self.written_jump(instruction);
+            }
             Op::Jump | Op::Choose => return,
+            Op::Store if data.flags.contains(Flags::IMPLICIT) => return,
             Op::Return | Op::Unreachable if data.span.is_empty() && operands.is_empty() => return,
-            Op::Slot { .. } if self.is_object(instruction) => return,
+            Op::Slot { .. } if !self.is_llvm() => return self.declaration(instruction),
             Op::Branch => "if",
             Op::Switch => "switch",
             Op::Return => "return",
@@ -116,12 +128,10 @@ impl<'f> Printer<'f, '_> {
         if self.folded[value] && self.f.variable_read(value).is_none() {
             return self.expression(value);
         }
-        if self.is_object(value) {
-            self.out.extend([Piece::Text("&"), Piece::Operand(value)]);
-            return Binding::Prefix;
-        }
         self.out.push(Piece::Operand(value));
-        if matches!(self.f[value].op, Op::Int(..0)) { Binding::Prefix } else { Binding::Postfix }
+        let is_negative =
+            matches!(self.f[value].op, Op::Int(..0)) || self.f.spelling(value).starts_with('-');
+        if is_negative { Binding::Prefix } else { Binding::Postfix }
     }
 
     fn expression(&mut self, value: Value) -> Binding {
@@ -129,14 +139,15 @@ impl<'f> Printer<'f, '_> {
         let (op, spelling) = (f[value].op, f.spelling(value));
         match (op, f.operands(value)) {
             _ if f.variable_read(value).is_some() => self.out.push(Piece::Operand(value)),
-            (Op::Address, _) => return self.address(value),
+            (Op::Address, _) if self.is_llvm() => return self.address(value),
+            (Op::Address, _) => return self.source_address(value),
             (Op::Load, &[address]) => return self.object(address),
-            (Op::Cast(_) | Op::Copy | Op::Compare(_) | Op::FloatCompare(_), &[operand, ..])
-                if f[value].flags.contains(Flags::IMPLICIT) =>
-            {
+            (_, &[operand, ..]) if f[value].flags.contains(Flags::IMPLICIT) => {
                 return self.bare_operand(operand);
             }
-            (Op::Cast(_) | Op::Copy, &[operand]) if spelling.starts_with('(') => {
+            (Op::Cast(_) | Op::Copy | Op::Other, &[operand])
+                if spelling.starts_with(['(', '&', '*', '.']) =>
+            {
                 return self.prefix(spelling, operand);
             }
             (Op::Copy | Op::Set(_), &[operand]) => return self.bare_operand(operand),
@@ -165,7 +176,7 @@ impl<'f> Printer<'f, '_> {
                 self.out.extend([Piece::Text("."), Piece::Number(member.into())]);
             }
             (Op::Call, &[callee, ref arguments @ ..]) => {
-                self.base(callee);
+                self.operand(callee, Binding::Postfix);
                 self.arguments(arguments);
             }
             (Op::Slot { .. }, count) => {
@@ -194,7 +205,12 @@ impl<'f> Printer<'f, '_> {
     fn prefix(&mut self, sign: &'f str, operand: Value) -> Binding {
         self.text(sign);
         // `--x` would be another operator.
-        self.operand(operand, if sign == "-" { Binding::Postfix } else { Binding::Prefix });
+        let floor = match sign {
+            "-" => Binding::Postfix,
+            "... = " => Binding::Conditional,
+            _ => Binding::Prefix,
+        };
+        self.operand(operand, floor);
         Binding::Prefix
     }
 

@@ -49,7 +49,8 @@ impl Names {
     pub fn new(f: &Function, uses: &Uses, folded: &Folded, counts_from_one: bool) -> Names {
         let looks_like_ours =
             |block| f.block_name(block).strip_prefix(['B', 'b']).is_some_and(is_number);
-        let keeps_labels = f.language == Language::Tac || f.blocks.keys().any(looks_like_ours);
+        let keeps_labels = matches!(f.language, Language::Tac | Language::Bril)
+            || f.blocks.keys().any(looks_like_ours);
         let variables = variable_names(f);
         let taken_by_variables: FxHashSet<String> = variables.values().cloned().collect();
         let mut namesakes = FxHashMap::<&str, Vec<Value>>::default();

@@ -1,0 +1,219 @@
+//! Statements become blocks and edges.
+
+use phiscope_ir::{Block, EdgeKind, Op, Reading, Span};
+use rustc_hash::FxHashSet;
+
+use super::condition::Targets;
+use super::{Lowerer, Operand};
+use crate::c::syntax::{Expr, Loop, Name, Statement, StatementKind};
+use crate::c::types::Type;
+
+/// The labels of one switch.
+pub struct Cases {
+    value: Operand,
+    default: Option<Block>,
+    edges: Vec<(Block, EdgeKind)>,
+    seen: FxHashSet<i64>,
+}
+
+impl<'s> Lowerer<'s, '_> {
+    pub(super) fn statement(&mut self, statement: &Statement<'s>) {
+        let span = statement.span;
+        self.is_muted = false;
+        match &statement.kind {
+            StatementKind::Expr(expr) => self.discard(expr),
+            StatementKind::Declaration(declaration) => self.declaration(declaration),
+            StatementKind::Block(inner) => inner.iter().for_each(|inner| self.statement(inner)),
+            StatementKind::If(arms, otherwise) => self.conditional(arms, otherwise.as_deref()),
+            StatementKind::Loop(repeated) => self.repetition(repeated),
+            StatementKind::Switch(value, body) => self.switch(value, body),
+            StatementKind::Case(value) => self.case(value.as_ref(), span),
+            StatementKind::Label(name) => self.start_label(*name, true),
+            StatementKind::Goto(name) => {
+                let target = self.label(*name);
+                self.body.code.jump(target, span);
+            }
+            StatementKind::Break => self.leave(self.body.break_target, "a loop or a switch", span),
+            StatementKind::Continue => self.leave(self.body.continue_target, "a loop", span),
+            StatementKind::Return(value) => self.give_back(value.as_ref(), span),
+            StatementKind::Line(line) => self.line(line, span),
+            StatementKind::Faulty => {
+                // It may have held any jump or assignment.
+                self.body.code.f.reading = Reading::EdgesMissing;
+                self.row(Op::Unread, span, &[]);
+            }
+        }
+    }
+
+    pub(super) fn label(&mut self, name: Name<'s>) -> Block {
+        let code = &mut self.body.code;
+        self.body.labels.entry(name.text).or_insert_with(|| (code.add(""), name)).0
+    }
+
+    /// A line's number does not name its block, and starts one only if a jump leads there.
+    pub(super) fn start_label(&mut self, name: Name<'s>, names_block: bool) {
+        let block = self.label(name);
+        let draft = &mut self.body.code.blocks[block];
+        if draft.is_started {
+            return self.complain(name.span, format!("there is already a label `{}`", name.text));
+        } else if names_block {
+            (draft.name, draft.label) = (name.text.into(), Some(name.span));
+        }
+        self.body.code.start(block);
+    }
+
+    fn leave(&mut self, target: Option<Block>, around: &str, span: Span) {
+        match target {
+            Some(target) => self.body.code.jump(target, span),
+            None => self.complain(span, format!("expected this inside {around}")),
+        }
+    }
+
+    fn give_back(&mut self, value: Option<&Expr<'s>>, span: Span) {
+        let value = value.map(|value| self.in_order(|this| this.value(value)));
+        let value = match (value, self.body.result.clone()) {
+            (Some(value), Some(Type::VOID) | None) if value.ty == Type::VOID => {
+                self.evaluate_only(value);
+                None
+            }
+            (Some(value), Some(Type::VOID)) => {
+                Some(self.fault(value.span, "a `void` function returns no value"))
+            }
+            (Some(value), Some(ty)) => Some(self.convert(value, &ty)),
+            (value, _) => value,
+        };
+        let row = self.make(Op::Return, Type::VOID, span, value.as_ref().as_slice()).value;
+        let is_unsigned = value.is_some_and(|value| value.ty.is_integer() && !value.ty.is_signed());
+        self.body.code.f[row].flags.set(phiscope_ir::Flags::UNSIGNED, is_unsigned);
+        self.body.code.end(row, Vec::new());
+    }
+
+    fn conditional(
+        &mut self,
+        arms: &[(Expr<'s>, Statement<'s>)],
+        otherwise: Option<&Statement<'s>>,
+    ) {
+        let mut end = None;
+        for (test, arm) in arms {
+            let [then, other, own_end] = self.parts("if", ["then", "else", "end"]);
+            self.is_muted = false;
+            self.test(test, then, other);
+            self.body.code.start(then);
+            self.statement(arm);
+            self.body.code.jump(*end.get_or_insert(own_end), Span::default());
+            self.body.code.start(other);
+        }
+        otherwise.into_iter().for_each(|otherwise| self.statement(otherwise));
+        end.into_iter().for_each(|end| self.body.code.start(end));
+    }
+
+    fn repetition(&mut self, repeated: &Loop<'s>) {
+        repeated.start.iter().for_each(|start| self.statement(start));
+        let [test, body, step, end] = match repeated.keyword {
+            "do" => self.parts("do", ["test", "body", "test", "end"]),
+            "for" => self.parts("for", ["head", "body", "step", "end"]),
+            _ => self.parts("while", ["head", "body", "step", "end"]),
+        };
+        let is_do = repeated.keyword == "do";
+        let header = if is_do { body } else { test };
+        let lower_test = |this: &mut Self| {
+            this.body.code.start(test);
+            (this.is_muted, this.body.saw_constant_test) = (false, false);
+            if let Some(condition) = &repeated.condition {
+                this.condition(condition, Targets { yes: body, no: end, word: "while" });
+                // C11 6.8.5: a loop whose condition is not a constant may be assumed to end.
+                this.body.code.blocks[header].must_progress = !this.body.saw_constant_test;
+            }
+        };
+        if !is_do {
+            lower_test(self);
+        }
+        self.body.code.start(body);
+        let outer = (self.body.break_target.replace(end), self.body.continue_target.replace(step));
+        self.statement(&repeated.body);
+        (self.body.break_target, self.body.continue_target) = outer;
+        self.body.code.start(step);
+        if is_do {
+            lower_test(self);
+        } else {
+            repeated.step.iter().for_each(|step| self.discard(step));
+            self.body.code.jump(test, Span::default());
+        }
+        self.body.code.start(end);
+    }
+
+    /// Ends the block with a switch that has no edges yet.
+    pub(super) fn open_switch(&mut self, value: &Expr<'s>) -> (Block, Cases) {
+        let value = self.in_order(|this| this.value(value));
+        let value = if value.ty.is_integer() {
+            self.promote(value)
+        } else {
+            self.mistyped(&value, "an integer")
+        };
+        let row = self.make(Op::Switch, Type::VOID, value.span, &[&value]).value;
+        let cases = Cases { value, default: None, edges: Vec::new(), seen: FxHashSet::default() };
+        (self.body.code.end(row, Vec::new()), cases)
+    }
+
+    /// Gives its constant, or `None` for the default.
+    pub(super) fn add_case(
+        &mut self,
+        cases: &mut Cases,
+        value: Option<&Expr<'s>>,
+        to: Block,
+        span: Span,
+    ) -> Option<i64> {
+        let number = value.map(|value| self.constant_integer(value, &cases.value.ty));
+        match number {
+            None if cases.default.replace(to).is_none() => {}
+            Some(number) if cases.seen.insert(number) => {
+                let constant = self.make(Op::Int(number), cases.value.ty.clone(), span, &[]);
+                let spelling = value.map_or("", |value| self.short_spelling(value));
+                cases.edges.push((to, EdgeKind::Case(self.spelled(constant, spelling).value)));
+            }
+            _ => self.complain(span, "the switch already has this case"),
+        }
+        number
+    }
+
+    /// Of a literal or an enumerator.
+    fn short_spelling(&self, expr: &Expr<'s>) -> &'s str {
+        match *expr.kind {
+            crate::c::syntax::ExprKind::Literal(_, _, text) => text,
+            _ => expr
+                .symbol()
+                .filter(|it| self.statics.contains_key(it))
+                .map_or("", |it| self.symbols[it].name),
+        }
+    }
+
+    pub(super) fn close_switch(&mut self, block: Block, mut cases: Cases, end: Block) {
+        cases.edges.insert(0, (cases.default.unwrap_or(end), EdgeKind::Default));
+        self.body.code.blocks[block].exits = cases.edges;
+        self.body.code.start(end);
+    }
+
+    fn switch(&mut self, value: &Expr<'s>, body: &Statement<'s>) {
+        let ((block, cases), [end]) = (self.open_switch(value), self.parts("switch", ["end"]));
+        let (outer_cases, outer_end) =
+            (self.body.cases.replace(cases), self.body.break_target.replace(end));
+        self.statement(body);
+        self.body.break_target = outer_end;
+        if let Some(cases) = std::mem::replace(&mut self.body.cases, outer_cases) {
+            self.close_switch(block, cases, end);
+        }
+    }
+
+    fn case(&mut self, value: Option<&Expr<'s>>, span: Span) {
+        let Some(mut cases) = self.body.cases.take() else {
+            return self.complain(span, "expected this inside a switch");
+        };
+        let block = self.body.code.add("");
+        self.body.code.blocks[block].name = match self.add_case(&mut cases, value, block, span) {
+            Some(number) => format!("case.{number}").replace('-', "minus"),
+            None => "default".into(),
+        };
+        self.body.cases = Some(cases);
+        self.body.code.start(block);
+    }
+}

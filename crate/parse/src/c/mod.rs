@@ -1,0 +1,43 @@
+//! Reads C, and the textbook notation that shares its expressions and declarations.
+//!
+//! The [`lexer`] and [`preprocess`] make tokens, the [`parser`] makes a tree whose names are
+//! resolved, and [`lower`] gives it types and turns it into IR.
+
+mod lexer;
+mod literal;
+mod lower;
+mod parser;
+mod preprocess;
+mod symbols;
+mod syntax;
+mod types;
+
+use phiscope_ir::{Language, Span};
+
+use crate::Parsed;
+use crate::faults::Faults;
+use lexer::Token;
+
+/// What the standard headers declare. It is always included.
+const PRELUDE: &str = include_str!("prelude.h");
+
+pub fn parse(source: &str, language: Language) -> Parsed {
+    let mut faults = Faults::default();
+    let unplaced = |token| Token { span: Span::default(), ..token };
+    let mut tokens: Vec<_> =
+        lexer::tokens(PRELUDE, Language::C).into_iter().map(unplaced).collect();
+    let definitions =
+        preprocess::expand(&lexer::tokens(source, language), &mut tokens, &mut faults);
+    let unit = parser::parse(source, &tokens, language, &mut faults);
+    let mut module = lower::lower(&unit, language, &mut faults);
+    module.declarations.splice(0..0, definitions);
+    Parsed { module, diagnostics: faults.sorted() }
+}
+
+/// The message for what is good C, or C++, but more than this front end reads.
+fn outside(what: &str) -> String {
+    format!(
+        "{what} is outside the C subset; open the LLVM IR from \
+         `clang -S -emit-llvm -g -fno-discard-value-names FILE` instead"
+    )
+}

@@ -1,0 +1,292 @@
+//! The lines of textbook notation.
+
+use rustc_hash::FxHashMap;
+
+use super::{Kind, Parser, Result, Token, fault};
+use crate::c::syntax::{Expr, ExprKind, Line, Name, Statement, StatementKind};
+
+const PHIS: &[&str] = &["φ", "ϕ", "Φ", "𝜙", "𝜑", "Ø", "phi", "Phi", "PHI"];
+
+fn line(line: Line) -> StatementKind {
+    StatementKind::Line(Box::new(line))
+}
+
+/// Where no line has a number written on it, `goto 7` means the seventh of the file.
+pub fn unwritten_numbers<'s>(source: &str, tokens: &[Token<'s>]) -> FxHashMap<u32, &'s str> {
+    let mut targets = FxHashMap::default();
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Number) {
+        let first = at.saturating_sub(1);
+        let first = if tokens[first].text == "(" { first } else { at };
+        if tokens[first].starts_line {
+            return FxHashMap::default();
+        } else if let ("goto" | "to" | "then" | "else", Ok(number)) =
+            (&tokens[first - 1].text.to_ascii_lowercase()[..], token.text.parse::<usize>())
+        {
+            targets.insert(number, token.text);
+        }
+    }
+    let (mut number, mut counted) = (1, 0);
+    let lines = tokens.iter().filter(|token| token.starts_line && !token.span.is_empty());
+    let numbered = lines.filter_map(|token| {
+        let start = token.span.start as usize;
+        number += source[std::mem::replace(&mut counted, start)..start].matches('\n').count();
+        Some((token.span.start, *targets.get(&number)?))
+    });
+    numbered.collect()
+}
+
+impl<'s> Parser<'s, '_> {
+    /// Reads up to the end of the line, or a `}` on it.
+    pub(super) fn line(&mut self, out: &mut Vec<Statement<'s>>) {
+        let length = self.tokens[self.at + 1..].iter().position(|token| token.starts_line);
+        self.limit = length.map_or(self.tokens.len(), |length| self.at + 1 + length);
+        let span = self.peek().span;
+        if let Some(&text) = self.unwritten_numbers.get(&span.start).filter(|_| !span.is_empty()) {
+            out.push(Statement { kind: line(Line::Number(Name { text, span })), span });
+        }
+        while self.peek().kind != Kind::End && !self.sees("}") {
+            let start = self.at;
+            if self.eat(";") {
+                continue;
+            }
+            let kind = self.nested(Self::clause);
+            let kind = self.faults.note(kind).unwrap_or_else(|| {
+                (self.at, self.is_in_test) = (self.limit, false);
+                StatementKind::Faulty
+            });
+            // A label with a line to itself is not that line's number.
+            let is_alone = matches!(kind, StatementKind::Label(_))
+                && self.tokens[start].kind == Kind::Number
+                && self.sees_end();
+            let span = self.span_from(start);
+            out.push(Statement { kind, span });
+            out.extend(
+                is_alone.then(|| Statement { kind: StatementKind::Block(Vec::new()), span }),
+            );
+        }
+        self.limit = self.tokens.len();
+    }
+
+    fn sees_end(&self) -> bool {
+        self.peek().kind == Kind::End || self.sees(";") || self.sees("}")
+    }
+
+    /// Takes a keyword, in either case.
+    fn eat_word(&mut self, word: &str) -> bool {
+        let is_there = self.peek().text.eq_ignore_ascii_case(word);
+        self.at += usize::from(is_there);
+        is_there
+    }
+
+    /// Reads something, or else leaves the tokens as they were.
+    fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let start = self.at;
+        read(self).or_else(|| {
+            self.at = start;
+            None
+        })
+    }
+
+    /// Names, numbers and dots with no space between them, as in `for.head`.
+    fn label(&mut self) -> Result<Name<'s>> {
+        let start = self.at;
+        while let token = self.peek()
+            && (matches!(token.kind, Kind::Name | Kind::Number) || token.text == ".")
+            && (self.at == start || !token.follows_space)
+        {
+            self.next();
+        }
+        if self.at == start {
+            return self.expected("a label or a line's number");
+        }
+        let span = self.span_from(start);
+        Ok(Name { text: &self.source[span.range()], span })
+    }
+
+    fn label_and_colon(&mut self) -> Option<Name<'s>> {
+        self.attempt(|this| this.label().ok().filter(|_| this.eat(":")))
+    }
+
+    fn target(&mut self) -> Result<Name<'s>> {
+        let is_enclosed = self.eat("(");
+        let label = self.label()?;
+        if is_enclosed {
+            self.expect(")")?;
+        }
+        Ok(label)
+    }
+
+    fn targets(&mut self) -> Result<Vec<Name<'s>>> {
+        let mut targets = vec![self.target()?];
+        while self.eat(",") {
+            targets.push(self.target()?);
+        }
+        Ok(targets)
+    }
+
+    fn line_number(&mut self) -> Option<Name<'s>> {
+        let starts_line = self.peek().starts_line;
+        let is_enclosed = self.eat("(");
+        let token = self.next();
+        let text = token.text.strip_suffix('.').unwrap_or(token.text);
+        let is_number =
+            token.kind == Kind::Number && text.bytes().all(|byte| byte.is_ascii_digit());
+        (starts_line && is_number && (self.eat(")") || !is_enclosed))
+            .then_some(Name { text, span: token.span })
+    }
+
+    fn arrows(&mut self) -> Option<Vec<Vec<Name<'s>>>> {
+        let mut groups = vec![if self.sees("->") { Vec::new() } else { self.targets().ok()? }];
+        while self.eat("->") {
+            groups.push(if self.sees_end() && groups.len() == 1 {
+                Vec::new()
+            } else {
+                self.targets().ok()?
+            });
+        }
+        (groups.len() > 1 && self.sees_end()).then_some(groups)
+    }
+
+    fn clause(&mut self) -> Result<StatementKind<'s>> {
+        if let Some(label) = self.label_and_colon() {
+            return Ok(StatementKind::Label(label));
+        } else if let Some(groups) = self.attempt(Self::arrows) {
+            return Ok(line(Line::Arrows(groups)));
+        } else if self.sees("->") {
+            self.next();
+            self.targets()?;
+            return self.expected("`,`, `->` or the end of the line");
+        } else if let Some(number) = self.attempt(Self::line_number) {
+            return Ok(line(Line::Number(number)));
+        }
+        let kind = self.instruction()?;
+        if self.sees_end() || self.sees("->") {
+            Ok(kind)
+        } else {
+            self.expected("the end of the line")
+        }
+    }
+
+    fn eat_goto(&mut self) -> bool {
+        self.eat_word("goto")
+            || self
+                .attempt(|this| (this.eat_word("go") && this.eat_word("to")).then_some(()))
+                .is_some()
+            || self.sees_word_before_operand() && (self.eat_word("jump") || self.eat_word("jmp"))
+    }
+
+    fn instruction(&mut self) -> Result<StatementKind<'s>> {
+        if self.starts_type(0) {
+            return Ok(StatementKind::Declaration(Box::new(self.declaration(false)?)));
+        } else if self.eat_goto() {
+            return Ok(line(Line::Goto(self.targets()?)));
+        }
+        let (start, has_operand) = (self.at, self.sees_word_before_operand());
+        let word @ Name { text, span } = Name { text: self.peek().text, span: self.next().span };
+        let call = |text, arguments| ExprKind::Call(Name { text, ..word }, arguments);
+        let expr = match &text.to_ascii_lowercase()[..] {
+            "if" | "iftrue" => return self.test(false),
+            "iffalse" | "if_false" | "ifz" => return self.test(true),
+            "switch" => return self.switch(),
+            "return" | "halt" | "stop" if self.sees_end() => {
+                return Ok(StatementKind::Return(None));
+            }
+            "return" => return Ok(StatementKind::Return(Some(self.assignment()?))),
+            "nop" | "skip" if self.sees_end() => return Ok(StatementKind::Block(Vec::new())),
+            "param" if has_operand => return Ok(line(Line::Param(self.assignment()?))),
+            "print" | "write" | "output" if has_operand || self.sees("-") => {
+                let mut arguments = vec![self.assignment()?];
+                while self.eat(",") {
+                    arguments.push(self.assignment()?);
+                }
+                call("print", arguments)
+            }
+            "read" | "input" if has_operand => {
+                let target = self.unary()?;
+                return Ok(StatementKind::Expr(self.assign(
+                    start,
+                    "",
+                    target,
+                    Expr::new(call("read", Vec::new()), span),
+                )));
+            }
+            "for" | "while" | "do" | "else" if !self.sees("=") => {
+                return fault(
+                    span,
+                    format!(
+                        "the notation has only labels and jumps; `{text}` needs the language C"
+                    ),
+                );
+            }
+            _ => {
+                self.at = start;
+                return self.assignment_or_use();
+            }
+        };
+        Ok(StatementKind::Expr(self.expr(start, expr)))
+    }
+
+    fn test(&mut self, is_negated: bool) -> Result<StatementKind<'s>> {
+        self.is_in_test = true;
+        let test = self.assignment()?;
+        self.is_in_test = false;
+        let has_then = self.eat_word("then");
+        let taken = (self.eat_goto() || has_then).then(|| self.target()).transpose()?;
+        if taken.is_none() && !self.sees_end() && !self.sees("->") {
+            return self.expected("`goto`");
+        }
+        let otherwise = (taken.is_some() && self.eat_word("else")).then(|| {
+            self.eat_goto();
+            self.target()
+        });
+        Ok(line(Line::If { test, is_negated, taken, otherwise: otherwise.transpose()? }))
+    }
+
+    /// `switch x { 1: L1, 2: L2, default: L3 }`
+    fn switch(&mut self) -> Result<StatementKind<'s>> {
+        let value = self.assignment()?;
+        self.expect("{")?;
+        let case = |this: &mut Self| {
+            let case = (!this.eat("default")).then(|| this.assignment()).transpose()?;
+            this.expect(":")?;
+            Ok((case, this.target()?))
+        };
+        Ok(line(Line::Switch(value, self.list("}", case)?)))
+    }
+
+    fn assignment_or_use(&mut self) -> Result<StatementKind<'s>> {
+        let start = self.at;
+        let target = self.unary()?;
+        let is_arrow = self.sees("<") && self.ahead(1).text == "-" && !self.ahead(1).follows_space;
+        self.at += if is_arrow { 2 } else { 0 };
+        let Some(sign) = is_arrow.then_some("").or_else(|| self.assignment_sign()) else {
+            self.at = start;
+            return Ok(StatementKind::Expr(self.assignment()?));
+        };
+        if sign.is_empty() && PHIS.contains(&self.peek().text) && self.ahead(1).text == "(" {
+            self.at += 2;
+            self.note_assigned(&target);
+            let operands =
+                self.list(")", |this| Ok((this.label_and_colon(), this.assignment()?)))?;
+            return Ok(line(Line::Phi(target, operands)));
+        }
+        let value = self.initializer()?;
+        Ok(StatementKind::Expr(self.assign(start, sign, target, value)))
+    }
+
+    /// `call f, 2`, or `call f(x)`.
+    pub(super) fn call_with_params(&mut self) -> Result<ExprKind<'s>> {
+        self.next();
+        let name = self.name()?;
+        if self.eat("(") {
+            return Ok(ExprKind::Call(name, self.list(")", Self::assignment)?));
+        } else if !self.eat(",") {
+            return Ok(ExprKind::CallWithParams(name, None));
+        }
+        let Ok(count) = self.peek().text.parse() else {
+            return self.expected("the number of parameters");
+        };
+        self.next();
+        Ok(ExprKind::CallWithParams(name, Some(count)))
+    }
+}

@@ -1,0 +1,241 @@
+//! Directives and macros.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::lexer::{Kind, Token, join};
+use super::outside;
+use crate::faults::{Faults, Result, fault};
+
+/// How many tokens the macros of one file may take up and produce.
+const MOST_TOKENS: usize = 1 << 20;
+const MOST_NESTED_MACROS: usize = 64;
+
+struct Macro<'s> {
+    parameters: Option<Vec<&'s str>>,
+    body: Vec<Token<'s>>,
+    /// It stands for one literal, which rows show by this name.
+    is_alias: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Branch {
+    Taken,
+    /// A later `#elif` or `#else` may be.
+    NotYet,
+    Done,
+}
+
+#[derive(Default)]
+struct Preprocessor<'s> {
+    macros: FxHashMap<&'s str, Macro<'s>>,
+    ever_defined: FxHashSet<&'s str>,
+    definitions: Vec<String>,
+    conditionals: Vec<(Branch, Token<'s>)>,
+    /// The macros that are being expanded.
+    active: Vec<&'s str>,
+    depth: usize,
+    tokens_used: usize,
+}
+
+/// Appends the program's tokens to `out`, and returns the `#define` of each name that rows show.
+pub fn expand<'s>(
+    tokens: &[Token<'s>],
+    out: &mut Vec<Token<'s>>,
+    faults: &mut Faults,
+) -> Vec<String> {
+    let is_directive = |token: &Token| token.starts_line && token.text == "#";
+    let (mut this, mut rest) = (Preprocessor::default(), tokens);
+    while let Some(first) = rest.first() {
+        let ends = |token: &Token| is_directive(token) || is_directive(first) && token.starts_line;
+        let length = rest[1..].iter().position(ends).map_or(rest.len(), |at| at + 1);
+        let (run, after) = rest.split_at(length);
+        if is_directive(first) {
+            faults.note(this.directive(run));
+        } else if this.is_on() && faults.note(this.replace(run, out)).is_none() {
+            // The parser must not take what it has for the whole program.
+            out.push(Token { kind: Kind::Stray, text: "", ..run[length - 1] });
+            return this.definitions;
+        }
+        rest = after;
+    }
+    if let Some((_, token)) = this.conditionals.pop() {
+        faults.add(token.span, "expected `#endif` for this");
+    }
+    this.definitions
+}
+
+impl<'s> Preprocessor<'s> {
+    fn is_on(&self) -> bool {
+        self.conditionals.last().is_none_or(|&(branch, _)| branch == Branch::Taken)
+    }
+
+    fn directive(&mut self, line: &[Token<'s>]) -> Result<()> {
+        let [hash, name, rest @ ..] = line else { return Ok(()) };
+        let span = hash.span.to(line[line.len() - 1].span);
+        match name.text {
+            "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" => {
+                return self.conditional(*name, rest);
+            }
+            _ if !self.is_on() => {}
+            "define" => return self.define(*name, rest),
+            "undef" => rest.iter().for_each(|name| _ = self.macros.remove(name.text)),
+            "include" => match join(rest) {
+                header if header.starts_with('<') && header.ends_with(".h>") => {}
+                header if is_standard(header.trim_matches('"')) => {}
+                header => return fault(span, outside(&format!("the header {header}"))),
+            },
+            "pragma" | "line" | "warning" => {}
+            "error" => return fault(span, join(rest)),
+            other => return fault(span, outside(&format!("`#{other}`"))),
+        }
+        Ok(())
+    }
+
+    fn conditional(&mut self, name: Token<'s>, test: &[Token<'s>]) -> Result<()> {
+        let may_be_taken = match name.text {
+            "if" | "ifdef" | "ifndef" => self.is_on(),
+            _ => match self.conditionals.pop() {
+                Some((before, _)) => before == Branch::NotYet,
+                None => return fault(name.span, "expected `#if` before this"),
+            },
+        };
+        let holds = match name.text {
+            "endif" => return Ok(()),
+            _ if !may_be_taken => Some(false),
+            "else" => Some(true),
+            "ifdef" => test.first().map(|name| self.macros.contains_key(name.text)),
+            "ifndef" => test.first().map(|name| !self.macros.contains_key(name.text)),
+            _ => self.holds(test),
+        };
+        let branch = match holds {
+            Some(true) => Branch::Taken,
+            _ if may_be_taken => Branch::NotYet,
+            _ => Branch::Done,
+        };
+        self.conditionals.push((branch, name));
+        let what = "a condition other than a number, a name or `defined`";
+        holds.map_or_else(|| fault(name.span, outside(what)), |_| Ok(()))
+    }
+
+    fn holds(&self, test: &[Token]) -> Option<bool> {
+        let words: Vec<_> =
+            test.iter().map(|it| it.text).filter(|it| !matches!(*it, "(" | ")")).collect();
+        let negations = words.iter().take_while(|&&word| word == "!").count();
+        let holds = match words[negations..] {
+            ["defined", name] => self.macros.contains_key(name),
+            [word] => match self.macros.get(word).map(|it| &it.body[..]) {
+                Some([number]) => number.text.parse::<u64>().ok()? != 0,
+                Some(_) => return None,
+                None if word.starts_with(|c: char| c.is_ascii_digit()) => {
+                    word.parse::<u64>().ok()? != 0
+                }
+                None => false,
+            },
+            _ => return None,
+        };
+        Some(holds == (negations % 2 == 0))
+    }
+
+    fn define(&mut self, keyword: Token<'s>, line: &[Token<'s>]) -> Result<()> {
+        let Some((name, mut body)) = line.split_first().filter(|(name, _)| name.kind == Kind::Name)
+        else {
+            return fault(keyword.span, "expected a name after `#define`");
+        };
+        let mut parameters = None;
+        if body.first().is_some_and(|open| open.text == "(" && !open.follows_space) {
+            let Some(close) = body.iter().position(|token| token.text == ")") else {
+                return fault(body[0].span, "expected `)` for this");
+            };
+            let names = body[1..close].iter().map(|token| token.text).filter(|&text| text != ",");
+            (parameters, body) = (Some(names.collect()), &body[close + 1..]);
+        }
+        if let Some(token) = line.iter().find(|it| matches!(it.text, "#" | "##" | "__VA_ARGS__")) {
+            return fault(token.span, outside(&format!("`{}` in a macro", token.text)));
+        }
+        let is_literal =
+            matches!(body, [only] if matches!(only.kind, Kind::Number | Kind::Character));
+        let is_alias = self.ever_defined.insert(name.text) && is_literal && parameters.is_none();
+        self.definitions.extend(is_alias.then(|| format!("#define {}", join(line))));
+        self.macros.insert(name.text, Macro { parameters, body: body.to_vec(), is_alias });
+        Ok(())
+    }
+
+    fn replace(&mut self, mut rest: &[Token<'s>], out: &mut Vec<Token<'s>>) -> Result<()> {
+        while let Some(&token) = rest.split_off_first() {
+            let found = self.macros.get(token.text).filter(|_| !self.active.contains(&token.text));
+            let is_called = rest.first().is_some_and(|next| next.text == "(");
+            let Some(found) = found.filter(|found| found.parameters.is_none() || is_called) else {
+                out.push(token);
+                continue;
+            };
+            if self.depth == MOST_NESTED_MACROS {
+                return fault(token.span, format!("macros may nest {MOST_NESTED_MACROS} deep"));
+            }
+            let (parameters, body) = (found.parameters.clone(), found.body.clone());
+            let alias = found.is_alias.then_some(token.text);
+            let (mut span, mut arguments) = (token.span, Vec::new());
+            self.depth += 1;
+            if let Some(parameters) = &parameters {
+                let call = rest;
+                let written = split_arguments(&mut rest)?;
+                span.end = span.end.max(call[call.len() - rest.len() - 1].span.end);
+                if written.len() != parameters.len().max(1) {
+                    return fault(span, format!("expected {} arguments", parameters.len()));
+                }
+                for argument in written {
+                    let mut expanded = Vec::new();
+                    self.replace(argument, &mut expanded)?;
+                    arguments.push(expanded);
+                }
+            }
+            let mut replacement = Vec::new();
+            for part in body {
+                let own = [Token { alias, ..part }];
+                let place = parameters.iter().flatten().position(|&name| name == part.text);
+                let tokens = place.map_or(&own[..], |place| &arguments[place]);
+                self.tokens_used += tokens.len().max(1);
+                if self.tokens_used > MOST_TOKENS {
+                    return fault(
+                        span,
+                        format!("macros may expand to {MOST_TOKENS} tokens in all"),
+                    );
+                }
+                let moved = |(index, it): (usize, &Token<'s>)| {
+                    let follows_space = index == 0 && part.follows_space || it.follows_space;
+                    Token { span, starts_line: false, follows_space, ..*it }
+                };
+                replacement.extend(tokens.iter().enumerate().map(moved));
+            }
+            if let Some(first) = replacement.first_mut() {
+                (first.starts_line, first.follows_space) = (token.starts_line, token.follows_space);
+            }
+            self.active.push(token.text);
+            self.replace(&replacement, out)?;
+            self.active.pop();
+            self.depth -= 1;
+        }
+        Ok(())
+    }
+}
+
+/// Takes `(a, b)` off the front of `rest`.
+fn split_arguments<'t, 's>(rest: &mut &'t [Token<'s>]) -> Result<Vec<&'t [Token<'s>]>> {
+    let (mut arguments, mut start, mut depth) = (Vec::new(), 1, 0);
+    for (at, token) in rest.iter().enumerate() {
+        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
+        if depth == 0 || depth == 1 && token.text == "," {
+            arguments.push(&rest[start..at]);
+            start = at + 1;
+        }
+        if depth == 0 {
+            *rest = &rest[start..];
+            return Ok(arguments);
+        }
+    }
+    fault(rest[0].span, "expected `)` for this")
+}
+
+fn is_standard(header: &str) -> bool {
+    let names = "assert ctype float limits math stdbool stddef stdint stdio stdlib string time";
+    names.split(' ').any(|name| header.strip_suffix(".h") == Some(name))
+}
