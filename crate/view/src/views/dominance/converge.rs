@@ -94,11 +94,10 @@ impl Converge {
         let block = d.block(node).unwrap();
         let template = match (old, known.len(), later.len()) {
             _ if d.endless().contains(&block) => {
-                "No edge leaves the cycle of {block}, so we count it as an end of the function: \
-                 only the {new} {dominates} it."
+                "No edge leaves the cycle of {block}, so we count it as an end of the function, with the {new} as its immediate post-dominator."
             }
             _ if listing.function[block].succs.is_empty() && d.block(new).is_none() => {
-                "{block} ends the function, so only the {new} {dominates} it."
+                "{block} ends the function, so its immediate post-dominator is the {new}."
             }
             (Some(_), ..) => {
                 "The tree has changed since {block}’s last turn. The paths up from {known} now first \

@@ -125,7 +125,7 @@ impl Placement {
                 4,
             ),
             (0, 0) => (
-                "The frontier of {block}, {frontier}, has already been dealt with for {variable}: one φ serves all the edges into a block.",
+                "The frontier of {block}, {frontier}, has already been looked at for {variable}, and a block needs at most one φ for it.",
                 5,
             ),
             (_, 0) => (
@@ -146,7 +146,7 @@ impl Placement {
             say!(listing, template, block, variable, frontier, placed, dead, phi = Fresh("φ"));
         if step.added > 0 {
             let template = match placed.is_empty() {
-                true => " The worklist still gets {added}.",
+                true => " The worklist still gets {added}, as the meeting may matter further on.",
                 false => " That assigns {variable} too, so the worklist gets {added}.",
             };
             let added = self.queue[step.waiting.end - step.added..step.waiting.end].to_vec();

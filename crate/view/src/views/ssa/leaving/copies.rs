@@ -77,6 +77,15 @@ impl Copies {
                 3,
                 Some(from),
             ),
+            Move::Copy { from, .. }
+                if self.events[step.saturating_sub(1)].action == Move::Save(phi) =>
+            {
+                (
+                    "The old {phi} is safe in `tmp`, so {new} can now be overwritten with {from}.",
+                    3,
+                    Some(from),
+                )
+            }
             Move::Copy { from, .. } if was_read => (
                 "The copy that reads the old {phi} has been made, so {new} can now be overwritten with {from}.",
                 3,

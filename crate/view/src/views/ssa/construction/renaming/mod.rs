@@ -69,7 +69,11 @@ impl Renaming {
             (Event::Popped(_), Event::Popped(_) | Event::Left(_)) => true,
             _ => false,
         };
-        for group in events.chunk_by(is_same_step) {
+        // The way back from the last block is one step.
+        let is_leaving = |event: &Event| matches!(event, Event::Popped(_) | Event::Left(_));
+        let (walk, way_back) =
+            events.split_at(events.iter().rposition(|it| !is_leaving(it)).map_or(0, |it| it + 1));
+        for group in walk.chunk_by(is_same_step).chain([way_back]) {
             let versions = group.iter().filter_map(|event| match *event {
                 Event::Pushed(version) | Event::Popped(version) | Event::Filled { version, .. } => {
                     Some(version)
@@ -86,7 +90,7 @@ impl Renaming {
                     this.filled[edge] =
                         this.add(ends.from, Step::Fill(edge, versions.collect()), ends.to);
                 }
-                [Event::Popped(_), .., Event::Left(block)] => {
+                [.., Event::Left(block)] if versions.clone().next().is_some() => {
                     let popped: Vec<Value> = versions.collect();
                     popped
                         .iter()

@@ -49,6 +49,10 @@ impl Renaming {
                 bindings.extend(say!(listing, ", `c` is {c}", c = listing.function[*edge].to));
                 (filled(listing, *edge, versions), 7)
             }
+            Step::Leave(popped) if block == Block::ENTRY => {
+                let template = "No block is left, so the walk returns to the root and pops the rest: {popped}.";
+                (say!(listing, template, popped), 10)
+            }
             Step::Leave(popped) => {
                 let template = "{block} and all that it dominates are done, so we pop {popped}: the blocks still to come can be reached without {block}.";
                 (say!(listing, template, block, popped), 10)
@@ -190,7 +194,7 @@ fn renamed(listing: &Listing, events: &RowEvents) -> Prose {
     if let Some(version) = events.pushed {
         let template = match (is_placed(listing, version), events.reads.is_empty()) {
             (true, _) => {
-                "A φ assigns {variable} too, so it gets a new name, {new}. Its operands are filled in from its predecessors, not here."
+                "A φ is an assignment like any other, so {variable} gets a new name, {new}. The operands are filled in at the ends of the predecessors, not here."
             }
             (false, true) => {
                 "This instruction assigns {variable}, so we name the result {new} and push it on {variable}’s stack, where later uses will find it."
@@ -228,6 +232,9 @@ fn filled(listing: &Listing, edge: Edge, versions: &[Value]) -> Prose {
     let template = match versions {
         [only] if f[*only].op == Op::Undef => {
             "Nothing has assigned {variable} on the way to the end of {from}, so along this edge the φ in {to} gets {new}: undefined."
+        }
+        [_, _, ..] if versions.iter().any(|&it| f[it].op == Op::Undef) => {
+            "When {from} ends, the φs in {to} get the tops of their stacks: {new}. An empty stack gives `⊥`, undefined."
         }
         [_] => {
             "When {from} ends, {new} is on top of {variable}’s stack, so that is what the φ in {to} gets along this edge."

@@ -1,0 +1,117 @@
+//! What each lesson says. `UPDATE_EXPECT=1 cargo test` rewrites the files in sentences/.
+
+mod reader;
+
+use expect_test::expect_file;
+use phiscope_view::prose::to_text;
+use reader::Reader;
+
+const NESTED_SUM: &str = "int f(int n) {
+  int s = 0;
+  for (int i = 0; i < n; i++) {
+    int k = 0;
+    for (int j = 0; j < 3; j++)
+      k += i;
+    s += k;
+  }
+  return s;
+}";
+
+const ONE_BRANCH: &str = "int f(int c) {
+  int x, y, t, dead = 1;
+  use(dead);
+  if (c) { t = c * 2; x = t; dead = 2; }
+  use(dead);
+  if (c > 1) dead = 3;
+  return x + y;
+}";
+
+const IRREDUCIBLE: &str = "A -> B, C\nB -> D\nC -> E, C\nD -> E\nE -> D, F\nU -> F";
+const ENDLESS: &str = "A -> B, E\nB -> C, D\nC -> D\nD -> B";
+const EDGE_KINDS: &str = "A -> B, D, C\nB -> C\nC -> B, E\nD -> E\nE -> A, F";
+
+const SWAP: &str = "int f(int n, int a, int b) {
+  int last, x = 1;
+  do { last = x; x++; int t = a; a = b; b = t; } while (x < n);
+  return last + a;
+}";
+
+/// Each step's key and sentence, and then the rows as the lesson leaves them.
+fn transcript(source: &str, words: &str) -> String {
+    let mut reader = Reader::open(source, words);
+    assert_eq!(reader.workspace.outline().problems, []);
+    let line = |step| {
+        let frame = reader.step(step);
+        format!("{}\n    {}\n", frame.key, to_text(&frame.sentence).replace('\u{a0}', " "))
+    };
+    let steps: String = (0..Reader::open(source, words).steps()).map(line).collect();
+    format!("== {}\n{steps}\n{}\n", words.replace('\n', " "), reader.cards())
+}
+
+#[track_caller]
+fn check(name: &str, lessons: &[(&str, &str)]) {
+    let text: String = lessons.iter().map(|(source, words)| transcript(source, words)).collect();
+    expect_file![format!("sentences/{name}.txt")].assert_eq(&text);
+}
+
+#[test]
+fn dominators() {
+    check(
+        "dominators",
+        &[
+            (IRREDUCIBLE, "dominators pick=block:C"),
+            (ENDLESS, "dominators direction=backward pick=block:C"),
+        ],
+    );
+}
+
+#[test]
+fn loops() {
+    check("loops", &[(EDGE_KINDS, "loops"), (NESTED_SUM, "loops")]);
+}
+
+#[test]
+fn construction() {
+    check("construction", &[(NESTED_SUM, "ssa"), (ONE_BRANCH, "ssa flavor=minimal subscripts=1")]);
+}
+
+#[test]
+fn liveness() {
+    check("liveness", &[(NESTED_SUM, "ssa lesson=liveness pick=variable:k")]);
+}
+
+#[test]
+fn why() {
+    let ask = |flavor: &str, variable: &str, block: &str| {
+        format!("ssa lesson=why flavor={flavor} pick=variable:{variable}\nblock:{block}")
+    };
+    let questions = [
+        ask("pruned", "x", "if.end"),
+        ask("minimal", "t", "if.end"),
+        ask("semi-pruned", "t", "if.end"),
+        ask("pruned", "t", "if.end"),
+        ask("pruned", "c", "if.end"),
+        ask("pruned", "x", "if.then"),
+    ];
+    check("why", &questions.each_ref().map(|words| (ONE_BRANCH, &words[..])));
+}
+
+#[test]
+fn chains() {
+    check("chains", &[(SWAP, "ssa lesson=chains pick=value:x#2")]);
+}
+
+#[test]
+fn loop_closed() {
+    check("loop-closed", &[(NESTED_SUM, "ssa lesson=loop-closed")]);
+}
+
+#[test]
+fn leaving() {
+    check("leaving", &[(SWAP, "ssa lesson=leaving"), (SWAP, "ssa lesson=leaving copies=keep")]);
+}
+
+#[test]
+fn run() {
+    check("run", &[(SWAP, "run input:a=7"), ("int f(int n) { return 6 / n; }", "run input:n=0")]);
+}
