@@ -102,14 +102,27 @@ pub fn to_text(prose: &[Run]) -> String {
     let mut text = String::new();
     for run in prose {
         text += &run.text;
-        text.extend(run.subscript.iter().flat_map(|subscript| subscript.chars()).map(lower));
-        match run.superscript.as_deref() {
-            Some(power) if power.chars().all(char::is_alphanumeric) => text.extend(["^", power]),
-            Some(power) => text.extend(["^(", power, ")"]),
-            None => {}
+        match run.subscript.as_deref().unwrap_or_default() {
+            index if index.chars().all(|c| lower(c) != c) => text.extend(index.chars().map(lower)),
+            index => text += &marked('_', index),
         }
+        text.extend(run.superscript.as_deref().map(|power| marked('^', power)));
     }
     text
+}
+
+/// `^t` or `^(t + 1)`.
+fn marked(mark: char, script: &str) -> String {
+    match script.chars().all(char::is_alphanumeric) {
+        true => format!("{mark}{script}"),
+        false => format!("{mark}({script})"),
+    }
+}
+
+/// A figure has no superscripts, but digits have raised forms of their own.
+fn raised(power: &str) -> String {
+    let digits = power.chars().map(|c| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(c.to_digit(10)? as usize));
+    digits.collect::<Option<String>>().unwrap_or_else(|| marked('^', power))
 }
 
 /// For a note, a chip or a row of the graph.
@@ -130,6 +143,7 @@ pub fn to_figure(prose: Prose) -> figure::Text {
         if let (Some(last), Some(subscript)) = (text.last_mut(), run.subscript) {
             last.subscript = subscript;
         }
+        text.extend(run.superscript.map(|power| figure::Run::new(raised(&power), style)));
     }
     text
 }

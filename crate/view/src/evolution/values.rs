@@ -32,6 +32,16 @@ pub fn chain(listing: &Listing, value: Value, id: Loop) -> Prose {
     }
 }
 
+/// What a trip does to a phi, such as "+ 1". It is empty where that is not one operation.
+pub fn step(listing: &Listing, phi: Value, _id: Loop) -> Prose {
+    match listing.evolutions().recurrence(phi).and_then(|recurrence| recurrence.rule) {
+        Some(phiscope_analysis::evolution::Rule::Adds(step)) => {
+            say!(listing, "+ {step}", step = Maths::new(listing).chain(step, None))
+        }
+        _ => Prose::new(),
+    }
+}
+
 /// In lower case.
 pub fn kind(evolutions: &phiscope_analysis::Evolutions, value: Value, id: Loop) -> &'static str {
     let algebra = &evolutions.algebra;

@@ -3,6 +3,7 @@
 mod dominance;
 mod graph;
 mod loops;
+mod recurrences;
 mod run;
 mod ssa;
 
@@ -27,6 +28,7 @@ const VIEWS: &[View] = &[
     view("dominators", "Dominators", Reading::InstructionsMissing, dominance::scene),
     view("ssa", "SSA", Reading::Whole, ssa::scene),
     view("loops", "Loops", Reading::InstructionsMissing, loops::scene),
+    view("recurrences", "Recurrences", Reading::Whole, recurrences::scene),
     view("run", "Run", Reading::Whole, run::scene),
 ];
 

@@ -6,7 +6,7 @@ use phiscope_view::Workspace;
 use phiscope_view::page::{Frame, Page, Request, patched};
 
 /// Each lesson, as a view and its choices.
-pub const LESSONS: [&str; 15] = [
+pub const LESSONS: [&str; 16] = [
     "graph",
     "graph form=ssa",
     "dominators",
@@ -21,6 +21,7 @@ pub const LESSONS: [&str; 15] = [
     "ssa lesson=chains",
     "ssa lesson=loop-closed",
     "ssa lesson=leaving",
+    "recurrences",
     "run",
 ];
 
