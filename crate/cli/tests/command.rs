@@ -220,3 +220,22 @@ fn a_full_disk_is_reported() {
     let Outcome { status, messages, .. } = finish(start("ssa ssa/loop.ll", full.into()), b"");
     assert!(status == 1 && messages.starts_with("error: cannot write the result"), "{messages}");
 }
+
+#[test]
+fn a_figure_shows_the_function_and_step_that_were_asked_for() {
+    let source = b"void f() {} int g(int n) { while (n > 9) n--; return n; }";
+    let figure =
+        |options: &str| run(&format!("figure - --function g --view ssa {options} -o -"), source);
+    let (first, last) = (figure("--step 1"), figure(""));
+    assert_eq!((first.status, last.status), (0, 0));
+    assert!(first.output.starts_with("<svg") && first.output.contains("data-loop=\"while.head\""));
+    assert!(!first.output.contains(">φ<") && last.output.contains(">φ<"));
+    assert_eq!((figure("--step 0").status, figure("--step 999").status), (2, 1));
+    check_refusal(
+        "figure - -o out.png",
+        b"",
+        expect![[r#"
+        error: cannot write out.png: a figure is SVG
+    "#]],
+    );
+}

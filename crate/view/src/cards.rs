@@ -56,7 +56,7 @@ fn card(source: &Source, listing: &Listing, block: Block) -> Card {
 
 fn source_lines(source: &Source, listing: &Listing, block: Block) -> String {
     let f = &listing.function;
-    let spans = listing.lines(block).iter().map(|line| f[line.instruction].span);
+    let spans = listing.lines(block).iter().map(|line| listing.span(line.instruction));
     let whole = f[block].span;
     let mut lines: Vec<usize> = match f.language {
         Language::Llvm if !whole.is_empty() => {

@@ -24,6 +24,8 @@ pub struct Moment {
     /// Those for which their card has no room beside it are left out.
     pub notes: Vec<Note>,
     pub hidden_regions: Vec<usize>,
+    /// Its sections need the room of the scene's footer.
+    pub hides_footer: bool,
     /// What its marks mean, where the chapter does not say.
     pub legend: Vec<(Glyph, &'static str)>,
 }

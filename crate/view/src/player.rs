@@ -71,7 +71,7 @@ impl Player {
         let marks = scene.marks.iter().map(|&(span, series)| (span, Some(series)));
         Page {
             graph,
-            panel: self.panel(Vec::new()),
+            panel: self.panel(Vec::new(), false),
             legend: scene.key.clone(),
             marks: source_marks(source, marks),
             focus: scene.focus.map(|block| rect(layout.card_rect(block.index()))),
@@ -127,7 +127,7 @@ impl Player {
             patches: patches.into_iter().map(|it| Patch { key: it.key, svg: it.svg }).collect(),
             marks: source_marks(source, own.chain(tints).chain(current)),
             focus: self.focus(&moment),
-            panel: self.panel(moment.sections),
+            panel: self.panel(moment.sections, moment.hides_footer),
             sentence: moment.sentence,
         };
         self.shown = looks;
@@ -198,9 +198,11 @@ impl Player {
         moment.row.and_then(row_rect).or(card).map(rect)
     }
 
-    fn panel(&self, sections: Vec<page::Section>) -> Panel {
+    fn panel(&self, sections: Vec<page::Section>, hides_footer: bool) -> Panel {
         let mut panel = self.scene.panel.clone();
-        panel.sections.extend(sections.into_iter().chain(self.scene.footer.iter().cloned()));
+        panel.sections.extend(
+            sections.into_iter().chain(self.scene.footer.iter().filter(|_| !hides_footer).cloned()),
+        );
         panel
     }
 }

@@ -1,12 +1,12 @@
 //! Takes a function from the parser to the SSA form that every view and report starts from.
 
-use phiscope_analysis::paths::path_avoiding;
-use phiscope_analysis::uses::Use;
 use std::cell::OnceCell;
 
+use phiscope_analysis::paths::path_avoiding;
+use phiscope_analysis::uses::Use;
 use phiscope_analysis::verify::{Violation, violations};
 use phiscope_analysis::{Dominators, Evolutions, Loops};
-use phiscope_ir::{Block, Diagnostic, Function, Op, Reading};
+use phiscope_ir::{Block, Diagnostic, Function, Language, Op, Reading};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
 
 /// Finding a path takes a search, so only the first faults of a function get one.
@@ -58,12 +58,15 @@ pub fn check(f: &mut Function) -> Vec<Diagnostic> {
     for violation in violations(f, &Dominators::new(f)) {
         let Violation::NotDominated { user, index } = violation else { continue };
         let (operand, span) = (f.operands(user)[index], f.mentions(user)[index]);
+        let undefined = f.add_value(Op::Undef, f[operand].ty, span);
         if !has_gaps {
-            let message = unavailable(f, Use { user, index }, diagnostics.len() < MAX_PATHS);
+            let using = Use { user, index };
+            let message =
+                unavailable(f, using, diagnostics.len() < MAX_PATHS) + &operand_order(f, using);
+            f[undefined].name = f[operand].name;
             diagnostics.push(Diagnostic { span, message });
             f.reading = Reading::InstructionsMissing;
         }
-        let undefined = f.add_value(Op::Undef, f[operand].ty, span);
         f.operands_mut(user)[index] = undefined;
     }
     diagnostics
@@ -85,6 +88,9 @@ fn unavailable(f: &Function, using: Use, with_path: bool) -> String {
     if home == goal && using.edge(f).is_none() {
         return format!("{expected} is only defined further on");
     }
+    if goal == Block::ENTRY {
+        return format!("{expected} is only defined further on, in `{}`", f.block_name(home));
+    }
     let Some(path) = with_path.then(|| path_avoiding(f, goal, home)).flatten() else {
         return format!("{expected} is not");
     };
@@ -97,5 +103,20 @@ fn unavailable(f: &Function, using: Use, with_path: bool) -> String {
         "{expected} is defined in `{}`, which `{}` avoids",
         f.block_name(home),
         names.join(" → ")
+    )
+}
+
+/// Textbooks do not say which edge each operand of a φ is for, so it is easy to get them crossed.
+fn operand_order(f: &Function, using: Use) -> String {
+    let Some(edge) = using.edge(f).filter(|_| f.language == Language::Tac) else {
+        return String::new();
+    };
+    let sources = f
+        .predecessors(f[edge].to)
+        .take(MAX_PATH_BLOCKS)
+        .map(|it| format!("`{}`", f.block_name(it)));
+    format!(
+        "; the φ's operands are for the edges from {}, in that order",
+        Vec::from_iter(sources).join(", ")
     )
 }

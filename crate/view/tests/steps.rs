@@ -1,4 +1,4 @@
-//! What holds of every step of every lesson, on random programs.
+//! What holds of every step of every lesson, on the examples and on random programs.
 
 #[path = "../../transform/tests/programs/mod.rs"]
 mod programs;
@@ -31,14 +31,25 @@ fn walk(source: &str, words: &str) {
         let sentence = to_text(&frame.sentence);
         assert!(sentence.ends_with('.') && !sentence.contains("  "), "{words}: {sentence}");
         assert!(keys.insert(frame.key.clone()), "{words}: two steps are {}", frame.key);
-        pictures.push((step, frame, reader.svg.clone()));
+        pictures.push((step, frame, reader.parts.clone()));
     }
-    for (step, frame, svg) in pictures.into_iter().rev().step_by(7) {
+    for (step, frame, parts) in pictures.into_iter().rev().step_by(7) {
         assert_eq!(reader.go_to(&frame.key).panel, frame.panel);
-        assert!(reader.svg == svg, "{words}: a jump to step {step} draws another picture");
+        assert!(reader.parts == parts, "{words}: a jump to step {step} draws another picture");
         // Only a card of the greatest width may cut a row.
         let is_cut = |card: &str| card.contains('…') && !card.contains(r#"width="480""#);
-        assert!(!svg.lines().filter(|line| line.contains("data-block=")).any(is_cut), "{words}");
+        assert!(!reader.card_parts().any(is_cut), "{words}");
+    }
+}
+
+#[test]
+fn every_example_can_be_stepped_through_every_lesson() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../public/examples");
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| !path.ends_with("index.json")) {
+        let source = std::fs::read_to_string(path).unwrap();
+        LESSONS.iter().for_each(|words| walk(&source, words));
+        walk(&source, "ssa as-written");
     }
 }
 

@@ -40,7 +40,9 @@ fn can_fold(f: &Function, uses: &Uses, value: Value) -> bool {
                     || users().all(|user| matches!(f[user].op, Op::Set(_))))
         }
         // `a[i] += 1` uses its address twice.
-        _ => f.name_of(value).is_empty(),
+        _ if f.name_of(value).is_empty() => true,
+        // A name of hand-written SSA that has been taken back to a variable.
+        _ => users().all(|user| matches!(f[user].op, Op::Set(_)) && f[user].span.is_empty()),
     };
     is_temporary
         && !matches!(f[value].op, Op::Set(_) | Op::Slot { .. } | Op::Phi(_))

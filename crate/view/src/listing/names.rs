@@ -106,6 +106,21 @@ fn variable_names(f: &Function) -> PrimaryMap<Variable, String> {
     f.variables.keys().map(unique).collect()
 }
 
+/// The parts of a name in hand-written SSA: `x1`, `x_1` or `x.1`, and in Bril only the last.
+fn written_version(f: &Function, value: Value) -> Option<(&str, u32)> {
+    let name = f.name_of(value);
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let subscript =
+        name[stem.len()..].parse::<u32>().ok().filter(|it| it.to_string() == name[stem.len()..])?;
+    let stem = match f.language {
+        _ if matches!(f[value].op, Op::Global | Op::Slot { .. }) => return None,
+        Language::Tac => stem.strip_suffix(['_', '.']).unwrap_or(stem),
+        Language::Bril => stem.strip_suffix('.')?,
+        Language::C | Language::Llvm => return None,
+    };
+    (!stem.is_empty()).then_some((stem, subscript))
+}
+
 fn is_number(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -212,6 +227,11 @@ impl Listing {
             return (shorten(&f[f.source_names[value]]), subscript);
         }
         let (name, is_llvm) = (f.name_of(value), f.language == Language::Llvm);
+        if let Some((stem, subscript)) = written_version(f, value)
+            && !names.taken_by_variables.contains(stem)
+        {
+            return (shorten(stem), Some(subscript));
+        }
         let text = match (f[value].op, f[value].ty) {
             (Op::Int(_) | Op::Float(_) | Op::Global | Op::Undef, _)
                 if !f.spelling(value).is_empty() =>

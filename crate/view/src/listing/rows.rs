@@ -30,16 +30,19 @@ impl Listing {
         let instructions = slots.filter_map(|variable| variable.slot);
         let instructions = instructions.chain(f[block].instructions.iter().copied());
         let line = |instruction: Value| {
-            let tokens = if spelling.as_written && !f[instruction].span.is_empty() {
-                written::row(self, source, instruction)
-            } else if let Op::Phi(_) = f[instruction].op {
-                self.phi_row(instruction)
-            } else if spell::has_short_form(f, instruction) {
-                let is_used = !self.uses.of(instruction).is_empty();
-                self.tokens(spell::row(f, instruction, &self.folded, is_used))
-            } else {
-                self.opaque_row(source, instruction)
-            };
+            let is_declaration =
+                f.language != Language::Llvm && matches!(f[instruction].op, Op::Slot { .. });
+            let tokens =
+                if spelling.as_written && !f[instruction].span.is_empty() && !is_declaration {
+                    written::row(self, source, instruction)
+                } else if let Op::Phi(_) = f[instruction].op {
+                    self.phi_row(instruction)
+                } else if spell::has_short_form(f, instruction) {
+                    let is_used = !self.uses.of(instruction).is_empty();
+                    self.tokens(spell::row(f, instruction, &self.folded, is_used))
+                } else {
+                    self.opaque_row(source, instruction)
+                };
             Line { instruction, tokens: self.cut(tokens) }
         };
         let rows = instructions.filter(|&value| self.has_row(value));

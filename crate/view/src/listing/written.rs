@@ -21,6 +21,12 @@ pub fn row(listing: &Listing, source: &Source, instruction: Value) -> Vec<Token>
     if let Some(result) = result {
         tokens.extend([named(instruction, result), Token::text(" = ")]);
     }
+    // In C the text of a branch is only its condition.
+    match f[instruction].op {
+        Op::Branch if f.language == Language::C => tokens.push(Token::text("if ")),
+        Op::Switch if f.language == Language::C => tokens.push(Token::text("switch ")),
+        _ => {}
+    }
     tokens.extend(splice(listing, source, instruction, rest, named));
     let version = match f[instruction].op {
         Op::Set(_) if f.language != Language::Llvm && f.versions[instruction].is_none() => {
@@ -37,7 +43,7 @@ pub fn row(listing: &Listing, source: &Source, instruction: Value) -> Vec<Token>
 /// The `%x` of `%x = …`, and what follows the sign up to the metadata.
 pub fn split_result(source: &Source, span: Span) -> (Option<Span>, Span) {
     let (text, start) = (source.slice(span), span.start as usize);
-    let end = start + text.rfind(", !dbg ").unwrap_or(text.len());
+    let end = start + text.rfind(", !dbg ").unwrap_or(text.trim_end_matches(';').len());
     match text[..end - start].split_once('=').filter(|_| text.starts_with('%')) {
         Some((name, rest)) => {
             let rest = end - rest.trim_start().len()..end;

@@ -18,13 +18,20 @@ const IN_SSA: Control<bool> = Control {
     options: &[("variables", "Variables", false), ("ssa", "SSA", true)],
 };
 
-pub fn scene(topic: &Topic) -> Scene {
+/// The function with its variables or in SSA form, as the reader chooses.
+pub fn either_form(topic: &Topic, title: &str) -> Scene {
     let f = &topic.function;
     let can_rename = f.reading == Reading::Whole && !f.variables.is_empty();
     let in_ssa = can_rename && IN_SSA.value(topic);
     let listing = if in_ssa { topic.in_ssa(Flavor::Pruned) } else { topic.with_variables() };
-    let mut scene = Scene::new(topic, listing, "Graph");
+    let mut scene = Scene::new(topic, listing, title);
     scene.panel.choice = can_rename.then(|| IN_SSA.choice(topic));
+    scene.footer.extend(in_ssa.then(|| notation(topic)));
+    scene
+}
+
+pub fn scene(topic: &Topic) -> Scene {
+    let mut scene = either_form(topic, "Graph");
     scene.panel.sections.push(overview(&scene.listing));
     let picked = topic.picked(&scene.listing);
     let about = match picked {
@@ -44,7 +51,6 @@ pub fn scene(topic: &Topic) -> Scene {
         ),
     };
     scene.panel.sections.extend([about, block_list(&scene.listing, picked)]);
-    scene.footer.extend(in_ssa.then(|| notation(topic)));
     scene
 }
 

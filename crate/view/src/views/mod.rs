@@ -7,7 +7,8 @@ mod recurrences;
 mod run;
 mod ssa;
 
-use phiscope_ir::Reading;
+use phiscope_figure::Glyph;
+use phiscope_ir::{Reading, Span};
 
 use crate::page::{Content, Named};
 use crate::panels::section;
@@ -54,6 +55,14 @@ pub fn scene(topic: &Topic) -> Scene {
     };
     if topic.function.reading != Reading::Whole {
         scene.panel.sections.insert(0, section("", "", faults(topic)));
+        mark_faulty_rows(topic, &mut scene);
+    } else if scene
+        .figure
+        .regions
+        .first()
+        .is_some_and(|it| it.header.is_some() && it.detail.is_empty())
+    {
+        loops::add_brief_captions(topic, &mut scene.figure);
     }
     scene
 }
@@ -75,4 +84,19 @@ fn faults(topic: &Topic) -> impl Iterator<Item = Content> {
         Content::Verdict { holds: false, text: crate::prose::with_code(&text) }
     });
     faults.chain([Content::Paragraph(plain(consequence))])
+}
+
+fn mark_faulty_rows(topic: &Topic, scene: &mut Scene) {
+    const COLOR: usize = 1;
+    let Scene { listing, figure, .. } = scene;
+    let is_faulty = |span: Span| {
+        let next = topic.problems.partition_point(|problem| problem.span.start < span.start);
+        topic.problems.get(next).is_some_and(|problem| problem.span.start < span.end)
+    };
+    let faulty = listing.function.instructions().filter(|&it| is_faulty(listing.function[it].span));
+    let places: Vec<_> = faulty.filter_map(|instruction| listing.place(instruction)).collect();
+    places.iter().for_each(|place| figure.cards[place.card].rows[place.row].color = Some(COLOR));
+    if !places.is_empty() {
+        scene.explain(Glyph::Marker(COLOR), "A faulty line");
+    }
 }

@@ -2,8 +2,10 @@
 
 #![allow(dead_code, reason = "each test file uses a part")]
 
+use std::rc::Rc;
+
 use phiscope_view::Workspace;
-use phiscope_view::page::{Frame, Page, Request, patched};
+use phiscope_view::page::{Frame, Page, Request};
 
 /// Each lesson, as a view and its choices.
 pub const LESSONS: [&str; 16] = [
@@ -42,15 +44,20 @@ pub fn request(words: &str) -> Request {
 pub struct Reader {
     pub workspace: Workspace,
     pub page: Page,
-    /// The graph as it now stands.
-    pub svg: String,
+    /// The parts of the graph as they now stand, in the order of their `keys`.
+    pub parts: Vec<Rc<str>>,
+    keys: Vec<String>,
 }
 
 impl Reader {
     pub fn open(source: &str, words: &str) -> Reader {
         let mut workspace = Workspace::open(source.into(), None);
         let page = workspace.show(&request(words));
-        Reader { workspace, svg: patched(&page.graph.svg, &[]), page }
+        let keyed = |line: &str| {
+            Some((line.split_once("data-key=\"")?.1.split_once('"')?.0.to_owned(), line.into()))
+        };
+        let (keys, parts) = page.graph.svg.lines().filter_map(keyed).unzip();
+        Reader { workspace, page, parts, keys }
     }
 
     pub fn steps(&self) -> u32 {
@@ -60,14 +67,18 @@ impl Reader {
     pub fn step(&mut self, step: u32) -> Frame {
         let frame = self.workspace.step(step).expect("the lesson has this step");
         for patch in &frame.patches {
-            assert!(self.svg.contains(&format!("data-key=\"{}\"", patch.key)));
+            let place = self.keys.iter().position(|key| *key == patch.key);
+            self.parts[place.expect("the graph has this part")] = patch.svg[..].into();
         }
-        self.svg = patched(&self.svg, &frame.patches);
         frame
     }
 
     pub fn go_to(&mut self, key: &str) -> Frame {
         self.step(self.workspace.find_step(key).expect("the lesson has this key"))
+    }
+
+    pub fn card_parts(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().map(|part| &**part).filter(|part| part.contains("data-block="))
     }
 
     /// A line for each card: its label, and its rows.
@@ -79,7 +90,7 @@ impl Reader {
             let rows = parts.map(|row| texts(row).remove(0)).filter(|row| !row.is_empty());
             format!("{label}: {}", rows.collect::<Vec<_>>().join("; ")).trim_end().to_owned() + "\n"
         };
-        self.svg.lines().filter(|line| line.contains("data-block=")).map(card).collect()
+        self.card_parts().map(card).collect()
     }
 }
 

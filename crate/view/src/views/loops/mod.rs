@@ -6,26 +6,36 @@ mod search;
 
 use cranelift_entity::EntityRef;
 use phiscope_analysis::{IrreducibleCycle, Loop, irreducible_cycles};
-use phiscope_figure::{Glyph, Mark};
-use phiscope_ir::Block;
+use phiscope_figure::{Figure, Glyph, Mark};
+use phiscope_ir::{Block, Reading};
+use phiscope_transform::Flavor;
 
+use super::graph::either_form;
+use crate::Subject;
+use crate::evolution::trips;
 use crate::lesson::Moment;
 use crate::listing::Listing;
 use crate::page::{Content, ListItem, Prose, Section};
 use crate::panels::{facts, hint, item, section};
-use crate::prose::{Count, Set, muted, plain, say};
+use crate::prose::{Count, Set, muted, plain, say, to_figure, to_text};
 use crate::scene::Scene;
 use crate::topic::Topic;
 
 pub fn scene(topic: &Topic) -> Scene {
-    let mut scene = Scene::new(topic, topic.with_variables(), "Loops");
+    let mut scene = either_form(topic, "Loops");
+    let has_loops = scene.listing.loops.ids().len() > 0;
+    let counted = (has_loops && topic.function.reading == Reading::Whole)
+        .then(|| topic.in_ssa(Flavor::Pruned));
+    for (counted, id) in counted.iter().flat_map(|it| it.loops.ids().map(move |id| (it, id))) {
+        scene.figure.regions[id.index()].detail = to_figure(trips::caption(counted, id));
+    }
     let (listing, regions) = (&scene.listing, scene.figure.regions.len());
     let block = topic.picked(listing).and_then(|picked| picked.block(listing));
     let picked = block.and_then(|block| listing.loops.innermost(block));
     if let Some(id) = picked {
         scene.figure.regions[id.index()].selected = true;
     }
-    let result = result(listing, picked);
+    let result = result(listing, counted.as_ref(), picked);
     scene.add(search::Search::new(&scene.listing, regions));
     scene.add(back_edges::BackEdges::new(&scene.listing, regions));
     scene.add(growth::Growth::new(&scene.listing, regions));
@@ -33,12 +43,39 @@ pub fn scene(topic: &Topic) -> Scene {
     scene
 }
 
-fn result(listing: &Listing, picked: Option<Loop>) -> Moment {
+/// In the other views a loop has a caption only if it is exact and short, and names no version:
+/// there the versions may be numbered otherwise, or not exist yet.
+pub fn add_brief_captions(topic: &Topic, figure: &mut Figure) {
+    const MAX_CHARACTERS: usize = 28;
+    let listing =
+        Listing::for_report(Subject::of(topic.renamed(Flavor::Pruned), topic.dominators.clone()));
+    for id in listing.loops.ids().filter(|&id| listing.evolutions().trips(id).exact.is_some()) {
+        let caption = trips::caption(&listing, id);
+        if !names_version(&caption) && to_text(&caption).chars().count() <= MAX_CHARACTERS {
+            figure.regions[id.index()].detail = to_figure(caption);
+        }
+    }
+}
+
+fn names_version(prose: &Prose) -> bool {
+    to_text(prose).contains(|c| ('₀'..='₉').contains(&c))
+}
+
+/// `counted` is the same function in SSA form, unless nothing may be claimed about its values.
+fn result(listing: &Listing, counted: Option<&Listing>, picked: Option<Loop>) -> Moment {
     let (f, loops) = (&listing.function, &listing.loops);
     let cycles = irreducible_cycles(f, &listing.dominators, loops);
     let mut moment = Moment { sentence: summary(listing, cycles.len()), ..Moment::default() };
     if let Some(shown) = picked.or(loops.ids().next()) {
-        moment.sections.extend([forest(listing, shown), about(listing, shown)]);
+        moment.sections.extend([forest(listing, counted, shown), about(listing, shown)]);
+        moment.sections.extend(counted.map(|counted| {
+            let facts = trips::facts(counted, shown);
+            let is_elsewhere = listing.function.versions.is_empty()
+                && facts.iter().any(|it| names_version(&it.value));
+            let aside =
+                if is_elsewhere { "subscripts as in the SSA form" } else { "runs of the body" };
+            section("Trips", aside, [Content::Facts(facts)])
+        }));
     }
     if let Some(id) = picked {
         let data = &loops[id];
@@ -95,12 +132,13 @@ fn summary(listing: &Listing, cycles: usize) -> Prose {
     )
 }
 
-fn forest(listing: &Listing, shown: Loop) -> Section {
+fn forest(listing: &Listing, counted: Option<&Listing>, shown: Loop) -> Section {
     let loops = &listing.loops;
     let line = |id: Loop| {
-        let (header, count) =
-            (listing.label(loops[id].header), Count(loops.blocks(id).len(), "block"));
-        let detail = muted(say!(listing, "header {header}, {count}", header, count));
+        let size =
+            || muted(say!(listing, "{count}", count = Count(loops.blocks(id).len(), "block")));
+        let mut detail = counted.map_or_else(size, |counted| trips::caption(counted, id));
+        detail.iter_mut().for_each(|run| run.pick = None);
         ListItem {
             depth: loops[id].depth - 1,
             selected: id == shown,

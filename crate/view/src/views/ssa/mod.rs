@@ -8,13 +8,13 @@ mod liveness;
 mod why;
 
 use phiscope_analysis::Dominators;
-use phiscope_ir::{Function, Language, Op};
+use phiscope_ir::{Function, Language, Op, Value};
 use phiscope_transform::Flavor;
 use phiscope_transform::leave::into_variables;
 
-use crate::page::{Action, Choice, Content, ListItem};
+use crate::page::{Action, Choice, Content, ListItem, Prose};
 use crate::panels::{notation, section};
-use crate::prose::plain;
+use crate::prose::{plain, say, with_code};
 use crate::scene::Scene;
 use crate::topic::{Control, Topic};
 
@@ -51,7 +51,19 @@ pub fn scene(topic: &Topic) -> Scene {
     let mut scene = LESSON.value(topic)(topic);
     scene.panel.menu = Some(LESSON.choice(topic));
     if has_own_phis(&topic.function) && topic.function.language != Language::Llvm {
-        let text = plain("The source is sound SSA: each use is dominated by its one definition.");
+        // A misspelt name passes for an input, so they are listed.
+        let inputs: Vec<Value> = topic.function.inputs().collect();
+        let template = match inputs.is_empty() {
+            true => "The source’s φs are sound: each use is dominated by its one definition.",
+            false => {
+                "The source’s φs are sound: each use is dominated by its one definition, or is an input ({inputs})."
+            }
+        };
+        let inputs: Vec<Prose> = inputs
+            .iter()
+            .map(|&it| with_code(&format!("`{}`", topic.function.name_of(it))))
+            .collect();
+        let text = say!(scene.listing, template, inputs);
         scene.panel.sections.insert(0, section("", "", [Content::Verdict { holds: true, text }]));
     }
     scene.footer.push(notation(topic));

@@ -32,7 +32,11 @@ const ALGORITHM: Algorithm = Algorithm {
 impl Renaming {
     pub(super) fn tell(&self, listing: &Listing, step: usize) -> Moment {
         let (block, ref kind) = self.steps[step];
-        let mut moment = Moment { blocks: vec![(block, Mark::Current)], ..Moment::default() };
+        let mut moment = Moment {
+            blocks: vec![(block, Mark::Current)],
+            hides_footer: true,
+            ..Moment::default()
+        };
         let mut bindings = say!(listing, "`b` is {block}", block);
         let line;
         (moment.sentence, line) = match kind {
