@@ -1,0 +1,5 @@
+void evens(unsigned n) {
+  unsigned i;
+  for (i = 0; i != n; i += 2)
+    use(i);
+}
