@@ -2,9 +2,12 @@
 //!
 //! `PROPTEST_CASES=1000000 cargo test --release --test damaged_llvm` searches further.
 
+mod mutation;
+
 use std::fs;
 use std::sync::LazyLock;
 
+use mutation::mutate;
 use phiscope_analysis::verify::violations;
 use phiscope_ir::{Language, Reading};
 use phiscope_parse::parse;
@@ -47,26 +50,6 @@ fn exercise(source: &str) -> Option<String> {
     }
     let ssa = parsed.diagnostics.is_empty().then(|| llvm::write(source, &functions));
     ssa.filter(|_| functions.iter().all(|f| source[f.span.range()].starts_with("define")))
-}
-
-const ODD: [&str; 6] = ["é", "\"", "\r", "\u{a0}", "/*", "99999999999"];
-
-/// Deletes, repeats or replaces a character, a word or a line.
-fn mutate(source: &str, donor: &str, (kind, place, gift): (u8, Index, Index)) -> String {
-    let ends_piece = |c| [true, " \n,()".contains(c), c == '\n'][usize::from(kind % 3)];
-    let split = |text| str::split_inclusive(text, ends_piece).collect::<Vec<_>>();
-    let (mut pieces, gifts) = (split(source), split(donor));
-    if !pieces.is_empty() {
-        let place = place.index(pieces.len());
-        match kind / 3 {
-            0 => _ = pieces.remove(place),
-            1 => pieces.insert(place, pieces[gift.index(pieces.len())]),
-            2 => pieces[place] = pieces[gift.index(pieces.len())],
-            3 => pieces[place] = gifts[gift.index(gifts.len())],
-            _ => pieces.insert(place, ODD[gift.index(ODD.len())]),
-        }
-    }
-    pieces.concat()
 }
 
 #[test]

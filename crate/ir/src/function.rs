@@ -217,9 +217,12 @@ impl Function {
         &self[self.spellings[value]]
     }
 
-    /// What a run must be given: the parameters, then each [`Op::Input`].
+    /// What a run must be given: the parameters, then each [`Op::Input`] in the order of their names,
+    /// which no rewriting of the statements changes.
     pub fn inputs(&self) -> impl Iterator<Item = Value> {
-        let inputs = self.values.keys().filter(|&value| self[value].op == Op::Input);
+        let mut inputs: Vec<_> =
+            self.values.keys().filter(|&it| self[it].op == Op::Input).collect();
+        inputs.sort_by_key(|&input| self.name_of(input));
         self.params.iter().copied().chain(inputs)
     }
 

@@ -220,13 +220,14 @@ impl Drafts {
         let mut taken: FxHashMap<_, u32> = labels.map(|draft| (draft.name.clone(), 1)).collect();
         let has_own_entry = self.f.language != Language::Tac || self.is_empty(self.order[0]);
         for (position, &block) in self.order.iter().enumerate() {
+            let (is_last, is_empty) = (position + 1 == self.order.len(), self.is_empty(block));
             let draft = &mut self.blocks[block];
             if draft.label.is_some() {
                 continue;
             }
-            let is_last = position + 1 == self.order.len();
             let stem = match &draft.name[..] {
                 "" if position == 0 && has_own_entry => "entry".into(),
+                "" if is_last && is_empty => "exit".into(),
                 "" => format!("B{}", position + usize::from(!has_own_entry)),
                 name if is_last && name.ends_with(".end") && draft.exits.is_empty() => {
                     "exit".into()

@@ -55,21 +55,19 @@ fn vote(line: &str) -> Option<(Language, u32)> {
     let is_typed = || bare.split_once('=').is_some_and(|(left, _)| has_bril_type(left));
     Some(match word {
         _ if line.is_empty() || line.starts_with(';') => return None,
-        "define" | "declare" | "target" | "attributes" | "source_filename"
-            if !has(&[" = "]) || has(&["target "]) =>
-        {
+        "define" | "declare" if has(&["@"]) => (Language::Llvm, 5),
+        _ if starts(&["target triple", "target datalayout", "source_filename ="]) => {
             (Language::Llvm, 5)
         }
         _ if line.starts_with('@') && has(&[" = "]) && !is_typed() => (Language::Llvm, 5),
         _ if line.starts_with('@') || has_semicolon && is_typed() => (Language::Bril, 5),
         _ if line.starts_with('.') && line.ends_with(':') => (Language::Bril, 1),
-        _ if line.starts_with(['%', '!']) && has(&[" = "]) || has(&["label %", "ptr %", "* %"]) => {
-            (Language::Llvm, 5)
-        }
-        "ret" | "unreachable" | "store" | "call"
-            if !has_semicolon && has(&[" void", " i", "unreachable", "@"]) && !has(&["="]) =>
+        _ if line.starts_with(['%', '!']) && has(&[" = "]) => (Language::Llvm, 5),
+        "br" | "ret" | "unreachable" | "store" | "call" | "switch"
+            if has(&[" label %", " void", " i1 ", " i8 ", " i32 ", " i64 ", " ptr %"])
+                || bare == "unreachable" =>
         {
-            (Language::Llvm, 2)
+            (Language::Llvm, 5)
         }
         "for" | "while" | "do" | "else" | "case"
             if !line.ends_with(':') && !line[word.len()..].starts_with('.') =>

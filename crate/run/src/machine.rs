@@ -158,6 +158,10 @@ impl<'m> Machine<'m> {
                     self.registers[frame.variable(variable)] = datum;
                     datum
                 }
+                (Op::Slot { .. }, [_]) if function.language != Language::Llvm => {
+                    self.end_life(self.registers[frame.register(instruction)]);
+                    self.access(function, instruction, &operands)?
+                }
                 (Op::Slot { .. } | Op::Address | Op::Load | Op::Store, _) => {
                     self.access(function, instruction, &operands)?
                 }
@@ -238,6 +242,15 @@ impl<'m> Machine<'m> {
             }
         }
         Ok(())
+    }
+
+    /// C's array of variable length is gone by the time that its declaration runs again.
+    fn end_life(&mut self, array: Datum) {
+        if let Ok(address) = array.address()
+            && let Some(place) = self.slots.iter().rposition(|&slot| slot == address)
+        {
+            _ = self.memory.free(self.slots.remove(place), Kind::Stack);
+        }
     }
 
     fn free_slots(&mut self, first: usize) {

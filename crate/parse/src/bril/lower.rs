@@ -275,7 +275,10 @@ impl<'a> Lowerer<'a> {
         let name = &it.op.text[..];
         let (op, mut operands, result) = match name {
             "alloc" => {
-                return Ok((self.call(it, lowered)?, if lowered.is_pointer() { ty } else { "ptr" }));
+                return Ok((
+                    self.call(it, lowered)?,
+                    if lowered.is_pointer() { ty } else { "ptr" },
+                ));
             }
             "call" => {
                 let call = self.call(it, lowered)?;

@@ -43,6 +43,11 @@ impl Shadows {
         for (get, operands) in std::mem::take(&mut self.phis) {
             self.set_on_edges(f, get, &operands.into_iter().collect());
         }
+        let sets = f.instructions().filter(|&it| matches!(f[it].op, Op::Set(_)));
+        let sent: FxHashSet<_> = sets.filter_map(|set| self.shadow_in(f, set)).collect();
+        for &shadow in self.types.keys().filter(|shadow| !sent.contains(shadow)) {
+            faults.add(f[shadow].span, "no `set` or edge brings this a value");
+        }
         if self.types.is_empty() || f.reading != Reading::Whole {
             return;
         }

@@ -26,11 +26,10 @@ pub fn parse(source: &str, language: Language) -> Parsed {
     let unplaced = |token| Token { span: Span::default(), ..token };
     let mut tokens: Vec<_> =
         lexer::tokens(PRELUDE, Language::C).into_iter().map(unplaced).collect();
-    let definitions =
-        preprocess::expand(&lexer::tokens(source, language), &mut tokens, &mut faults);
+    let expansion = preprocess::expand(&lexer::tokens(source, language), &mut tokens, &mut faults);
     let unit = parser::parse(source, &tokens, language, &mut faults);
-    let mut module = lower::lower(&unit, language, &mut faults);
-    module.declarations.splice(0..0, definitions);
+    let mut module = lower::lower(&unit, language, expansion.is_certain, &mut faults);
+    module.declarations.splice(0..0, expansion.definitions);
     Parsed { module, diagnostics: faults.sorted() }
 }
 

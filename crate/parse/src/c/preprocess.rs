@@ -37,31 +37,37 @@ struct Preprocessor<'s> {
     tokens_used: usize,
 }
 
-/// Appends the program's tokens to `out`, and returns the `#define` of each name that rows show.
+pub struct Expansion {
+    /// The `#define` of each name that rows show.
+    pub definitions: Vec<String>,
+    /// No fault leaves the meaning of the tokens in doubt.
+    pub is_certain: bool,
+}
+
+/// Appends the program's tokens to `out`.
 pub fn expand<'s>(
     tokens: &[Token<'s>],
     out: &mut Vec<Token<'s>>,
     faults: &mut Faults,
-) -> Vec<String> {
+) -> Expansion {
     let is_directive = |token: &Token| token.starts_line && token.text == "#";
-    let (mut this, mut rest) = (Preprocessor::default(), tokens);
+    let (mut this, mut rest, mut is_certain) = (Preprocessor::default(), tokens, true);
     while let Some(first) = rest.first() {
         let ends = |token: &Token| is_directive(token) || is_directive(first) && token.starts_line;
         let length = rest[1..].iter().position(ends).map_or(rest.len(), |at| at + 1);
         let (run, after) = rest.split_at(length);
         if is_directive(first) {
-            faults.note(this.directive(run));
+            // What a missing header declares is reported where it is used.
+            is_certain &= faults.note(this.directive(run)).is_some() || run[1].text == "include";
         } else if this.is_on() && faults.note(this.replace(run, out)).is_none() {
-            // The parser must not take what it has for the whole program.
-            out.push(Token { kind: Kind::Stray, text: "", ..run[length - 1] });
-            return this.definitions;
+            return Expansion { definitions: this.definitions, is_certain: false };
         }
         rest = after;
     }
     if let Some((_, token)) = this.conditionals.pop() {
         faults.add(token.span, "expected `#endif` for this");
     }
-    this.definitions
+    Expansion { definitions: this.definitions, is_certain }
 }
 
 impl<'s> Preprocessor<'s> {

@@ -215,7 +215,11 @@ impl<'f> Printer<'f, '_> {
     }
 
     fn infix(&mut self, value: Value, infix: Infix, left: Value, right: Value) -> Binding {
-        let (spelling, (left_floor, right_floor)) = (self.f.spelling(value), infix.floors());
+        let spelling = self.f.spelling(value);
+        let (left_floor, right_floor) = match spelling {
+            "&&" | "||" => (Binding::Comparison, Binding::Comparison),
+            _ => infix.floors(),
+        };
         self.operand(left, left_floor);
         if let (Op::Binary(BinaryOp::Add), Op::Int(negative @ ..0)) =
             (self.f[value].op, self.f[right].op)

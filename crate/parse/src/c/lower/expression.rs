@@ -135,6 +135,12 @@ impl<'s> Lowerer<'s, '_> {
                 let arms = if *sign == "&&" { [Some(rest), None] } else { [None, Some(rest)] };
                 this.discard_choice(test, arms);
             }
+            // Code that is left out may do anything but assign a variable.
+            ExprKind::Unknown => {
+                let dots = this.literal(Op::Other, Type::VOID, "...", expr.span);
+                let dots = this.flagged(dots, Flags::WRITES | Flags::MAY_STOP);
+                this.evaluate_only(dots);
+            }
             ExprKind::Conditional(test, yes, no) => {
                 this.discard_choice(test, [Some(yes), Some(no)])
             }

@@ -124,8 +124,7 @@ impl<'s> Lowerer<'s, '_> {
     }
 }
 
-/// Gives an input to each candidate that some path reads before it sets it. They come in the order
-/// of their names, which no rewriting of the statements changes.
+/// Gives an input to each candidate that some path reads before it sets it.
 fn add_inputs(f: &mut Function, mut candidates: Vec<(Variable, Flags)>) {
     if candidates.is_empty() {
         return;
@@ -155,7 +154,7 @@ fn add_inputs(f: &mut Function, mut candidates: Vec<(Variable, Flags)>) {
             reads[variable].push(Block::ENTRY);
         }
     }
-    candidates.sort_by(|&(a, _), &(b, _)| f[f[a].name].cmp(&f[f[b].name]));
+
     let mut seen = SecondaryMap::<Block, Option<Variable>>::new();
     for (variable, flags) in candidates {
         let mut live = std::mem::take(&mut reads[variable]);

@@ -114,7 +114,8 @@ struct Lowerer<'s, 'a> {
     body: Body<'s>,
 }
 
-pub fn lower(unit: &Unit, language: Language, faults: &mut Faults) -> Module {
+/// Unless the tokens are `is_certain`, and the file's declarations sound, no function is whole.
+pub fn lower(unit: &Unit, language: Language, is_certain: bool, faults: &mut Faults) -> Module {
     let mut this = Lowerer {
         symbols: &unit.symbols,
         symbol_names: unit.symbols.values().map(|symbol| symbol.name).collect(),
@@ -150,11 +151,15 @@ pub fn lower(unit: &Unit, language: Language, faults: &mut Faults) -> Module {
             },
         }
     }
+    let is_certain = is_certain && this.body.code.f.reading == Reading::Whole;
     for (definition, result) in definitions {
         this.function(definition, result);
     }
     if bare.iter().any(|statement| does_something(statement)) {
         this.bare_statements(&bare);
+    }
+    if !is_certain {
+        this.module.functions.iter_mut().for_each(|it| it.reading = Reading::EdgesMissing);
     }
     this.module.functions.sort_by_key(|function| function.span.start);
     this.module

@@ -1,6 +1,6 @@
 //! The arithmetic, bitwise and comparison operators, on operands that are already lowered.
 
-use phiscope_ir::{BinaryOp, Flags, FloatOp, FloatPredicate, Op, Predicate, Span};
+use phiscope_ir::{BinaryOp, CastOp, Flags, FloatOp, FloatPredicate, Op, Predicate, Span};
 
 use super::{Lowerer, Operand};
 use crate::c::types::Type;
@@ -67,7 +67,12 @@ impl Lowerer<'_, '_> {
         let Some(op) = comparison(sign, &ty).or(arithmetic(sign, &ty)) else {
             return self.mistyped(if left.ty.is_float() { &left } else { &right }, "an integer");
         };
+        let written = right.value;
         let (left, right) = (self.convert(left, &ty), self.convert(right, &ty));
+        // Only a shift narrows an operand, and a count that does not survive that was too great.
+        if right.value != written && self.op(&right) == Op::Cast(CastOp::Trunc) {
+            self.body.code.f[right.value].flags |= Flags::NUW;
+        }
         if let Op::Compare(_) | Op::FloatCompare(_) = op {
             let test = self.make(op, Type::BOOL, span, &[&left, &right]);
             return self.promote(test);

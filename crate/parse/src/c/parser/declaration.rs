@@ -200,9 +200,7 @@ impl<'s> Parser<'s, '_> {
             name if self.symbols.find(name, true).is_some() => {
                 fault(token.span, format!("expected `struct {name}`, as `{name}` is not a typedef"))
             }
-            name => {
-                fault(token.span, outside(&format!("`{name}` is not declared, and as a type it")))
-            }
+            name => fault(token.span, outside(&format!("`{name}` is not a declared type, or"))),
         }
     }
 

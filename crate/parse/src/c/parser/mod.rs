@@ -132,7 +132,7 @@ impl<'s> Parser<'s, '_> {
             (Kind::Stray, _) if text.starts_with(['"', '\'']) => {
                 fault(span, "expected a closing quote on this line")
             }
-            (Kind::Stray, "") => fault(span, "the text up to here could not be read"),
+
             (_, "::") => fault(span, outside("C++")),
             _ if starts_line && what.starts_with('`') && !self.last().is_empty() => {
                 fault(self.last(), format!("expected {what} after this"))

@@ -188,10 +188,12 @@ impl<'s> Parser<'s, '_> {
             "if" | "iftrue" => return self.test(false),
             "iffalse" | "if_false" | "ifz" => return self.test(true),
             "switch" => return self.switch(),
-            "return" | "halt" | "stop" if self.sees_end() => {
+            "return" | "ret" | "halt" | "stop" if self.sees_end() => {
                 return Ok(StatementKind::Return(None));
             }
-            "return" => return Ok(StatementKind::Return(Some(self.assignment()?))),
+            "return" | "ret" if has_operand || text.len() > 3 => {
+                return Ok(StatementKind::Return(Some(self.assignment()?)));
+            }
             "nop" | "skip" if self.sees_end() => return Ok(StatementKind::Block(Vec::new())),
             "param" if has_operand => return Ok(line(Line::Param(self.assignment()?))),
             "print" | "write" | "output" if has_operand || self.sees("-") => {
