@@ -156,6 +156,18 @@ fn a_value_may_reach_its_use_through_a_missing_block() {
 }
 
 #[test]
+fn a_run_finds_what_globals_hold() {
+    let main = "define i16 @main() {
+          %text = load ptr, ptr getelementptr ([2 x %entry], ptr @entries, i32 0, i32 1, i32 1)
+          call i32 (ptr, ...) @printf(ptr %text)
+          %second = load i16, ptr getelementptr (i16, ptr @numbers, i64 1)
+          ret i16 %second
+        }";
+    let source = case("read/globals.ll") + main;
+    assert_eq!(run("run -", source.as_bytes()).output, "\"\n-2\n");
+}
+
+#[test]
 fn refusals_give_their_reason() {
     check_refusal(
         "analyze read/terminators.ll --function jump",

@@ -12,5 +12,6 @@ entry:
 declare void @faulty_declaration(
 
 define void @sound() {
+  %no_stride = getelementptr ptr, ptr null, i32 1
   ret void
 }

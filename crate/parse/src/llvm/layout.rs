@@ -13,6 +13,8 @@ pub struct Layout {
     pointers: Vec<(u32, PointerLayout)>,
     /// The letter `i`, `f` or `v`, a width and its alignment.
     aligns: Vec<(u8, u64, u64)>,
+    /// Without this, no address is computed, as any size may be wrong.
+    pub is_known: bool,
     pub is_big_endian: bool,
     pub aggregate_align: u64,
     pub program_space: u32,
@@ -36,6 +38,7 @@ impl Layout {
         let mut layout = Layout {
             pointers: Vec::new(),
             aligns: Vec::new(),
+            is_known: true,
             is_big_endian: false,
             aggregate_align: 1,
             program_space: 0,

@@ -99,9 +99,11 @@ impl<'a> Functions<'a> {
     pub fn new(source: &'a str) -> Functions<'a> {
         let outline = Outline::of(source);
         let mut faults = Faults::default();
-        let layout =
-            outline.data_layout.and_then(|at| faults.note(data_layout(Lexer::new(source, at))));
-        let mut types = Types::new(layout.unwrap_or_else(|| Layout::read(layout::USUAL).0));
+        let read = outline.data_layout.map(|at| faults.note(data_layout(Lexer::new(source, at))));
+        let is_known = read.as_ref().is_none_or(Option::is_some);
+        let mut layout = read.flatten().unwrap_or_else(|| Layout::read(layout::USUAL).0);
+        layout.is_known = is_known;
+        let mut types = Types::new(layout);
         for &start in &outline.types {
             faults.note(types.define(&mut Lexer::new(source, start)));
         }

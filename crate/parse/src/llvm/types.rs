@@ -187,7 +187,8 @@ impl<'a> Types<'a> {
     /// The width of a pointer whose arithmetic is as wide as itself.
     pub fn index_width(&self, id: TypeId) -> Option<u32> {
         let Type::Pointer { bits, space } = self.lower(id) else { return None };
-        (self.layout.pointer(space).index_bits == bits).then_some(bits.into())
+        (self.layout.is_known && self.layout.pointer(space).index_bits == bits)
+            .then_some(bits.into())
     }
 
     /// The bytes from one element of an array of `id` to the next.
