@@ -47,6 +47,12 @@ pub fn scene(topic: &Topic) -> Scene {
 /// there the versions may be numbered otherwise, or not exist yet.
 pub fn add_brief_captions(topic: &Topic, figure: &mut Figure) {
     const MAX_CHARACTERS: usize = 28;
+    // A larger function should not wait for an analysis that its view is not about.
+    const MAX_LOOPS: usize = 12;
+    const MAX_VALUES: usize = 1500;
+    if figure.regions.len() > MAX_LOOPS || topic.function.values.len() > MAX_VALUES {
+        return;
+    }
     let listing =
         Listing::for_report(Subject::of(topic.renamed(Flavor::Pruned), topic.dominators.clone()));
     for id in listing.loops.ids().filter(|&id| listing.evolutions().trips(id).exact.is_some()) {
