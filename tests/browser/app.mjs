@@ -1,5 +1,5 @@
 // Drives the built app as a reader does, from a file and with no server.
-import { readFileSync } from "node:fs";
+
 import { basename } from "node:path";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "./chromium.mjs";
@@ -47,15 +47,18 @@ export class App {
     return this.graph.locator(`[data-block="${name}"]`);
   }
 
-  async open(name, content) {
-    const file = { name, mimeType: "text/plain", buffer: Buffer.from(content) };
-    await this.page.locator("input[type=file]").setInputFiles(file);
-    await this.page.locator(".source .head").getByText(name, { exact: true }).waitFor();
-    await this.settled();
+  open(name, content) {
+    return this.upload(name, { name, mimeType: "text/plain", buffer: Buffer.from(content) });
   }
 
   openPath(path) {
-    return this.open(basename(path), readFileSync(path));
+    return this.upload(basename(path), path);
+  }
+
+  async upload(name, file) {
+    await this.page.locator("input[type=file]").setInputFiles(file);
+    await this.page.locator(".source .head").getByText(name, { exact: true }).waitFor();
+    await this.settled();
   }
 
   /** Replaces the source by typing over it. */

@@ -31,6 +31,7 @@ test("the buttons and the keys step alike", async ({ app }) => {
     "First step",
   ].entries()) {
     await app.button(button).click();
+    await app.settled();
     expect(await step(app), button).toBe(ends[index]);
   }
   for (const [index, key] of ["ArrowRight", "End", "ArrowLeft", "Home"].entries()) {

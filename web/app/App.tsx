@@ -57,12 +57,18 @@ function listenOnPage(editor: Editor, openFile: (file: File) => void): () => voi
 function Explanation({ session }: { session: Session }): VNode | null {
   const picture = session.picture.value;
   if (!picture) return null;
-  const { panel, lesson, sentence = [] } = picture;
+  const { panel, lesson, step, sentence = [] } = picture;
   return (
     <>
       <SidePanel key={picture.request.view} session={session} panel={panel} />
       {lesson && (
-        <Transport session={session} lesson={lesson} sentence={sentence} keyScope={document.body} />
+        <Transport
+          session={session}
+          lesson={lesson}
+          step={step}
+          sentence={sentence}
+          keyScope={document.body}
+        />
       )}
     </>
   );

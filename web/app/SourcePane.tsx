@@ -15,6 +15,7 @@ export interface Pane {
 }
 
 const NARROWEST = 200;
+const HAS_ROOM_FOR_KEY = innerHeight >= 700;
 const PROBLEMS_LISTED = 50;
 
 interface Props {
@@ -49,7 +50,7 @@ function KeyDrawer({ session }: { session: Session }): VNode | null {
   const entries = session.picture.value?.legend ?? [];
   if (entries.length === 0) return null;
   return (
-    <details class="drawer" open>
+    <details class="drawer" open={HAS_ROOM_FOR_KEY}>
       <summary>Key</summary>
       <Key entries={entries} />
     </details>

@@ -1,38 +1,29 @@
-// Highlighting. A language is a list of token patterns, of which the first that matches wins.
-import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
-import { tags } from "@lezer/highlight";
+// Highlighting. Only the text in sight is read, so it costs the same in a file of any size.
+import { EditorState, type Extension, type Range } from "@codemirror/state";
+import { Decoration, type DecorationSet, type EditorView, ViewPlugin } from "@codemirror/view";
 
-const CLASSES = [
-  "comment",
-  "string",
-  "keyword",
-  "labelName",
-  "typeName",
-  "meta",
-  "variableName",
-] as const;
-type Rule = [pattern: RegExp, token: (typeof CLASSES)[number] | null];
+type Token = "comment" | "string" | "keyword" | "label" | "minor" | "plain";
+/** Of the patterns that match at a place, the first wins. */
+type Rule = [pattern: RegExp, token: Token];
 
 interface Grammar {
   lineComment: string;
-  blockComments?: boolean;
   rules: Rule[];
 }
 
-const words = (list: string): RegExp => new RegExp(`^(?:${list.trim().split(/\s+/).join("|")})\\b`);
-const STRING: Rule = [/^"(?:[^"\\]|\\.)*"?/, "string"];
-const WORD: Rule = [/^\w+/, null];
+const words = (list: string): RegExp => new RegExp(`(?:${list.trim().split(/\s+/).join("|")})\\b`);
+const STRING: Rule = [/"(?:[^"\\\n]|\\.)*"?/, "string"];
+const BLOCK_COMMENT: Rule = [/\/\*[\s\S]*?(?:\*\/|$)/, "comment"];
 
 const GRAMMARS: Record<string, Grammar> = {
   llvm: {
     lineComment: ";",
     rules: [
-      [/^[%@](?:[-\w.$]+|"[^"]*")/, "variableName"],
-      [/^(?:[-\w.$]+|"[^"]*"):/, "labelName"],
-      [/^c?"[^"]*"?/, "string"],
-      [/^[!#][\w.]*|^align \d+/, "meta"],
-      [words(String.raw`i\d+ ptr void label half float double fp128 token metadata`), "typeName"],
+      [/[%@](?:[-\w.$]+|"[^"\n]*")/, "plain"],
+      [/(?:[-\w.$]+|"[^"\n]*"):/, "label"],
+      [/c?"[^"\n]*"?/, "string"],
+      [/[!#][\w.]*|align \d+/, "minor"],
+      [words(String.raw`i\d+ ptr void label half float double fp128 token metadata`), "minor"],
       [
         words(`define declare ret br switch indirectbr invoke callbr resume unreachable catchswitch
           catchret cleanupret catchpad cleanuppad landingpad f?add f?sub f?mul fneg [fsu]div [fsu]rem
@@ -41,77 +32,85 @@ const GRAMMARS: Record<string, Grammar> = {
           bitcast addrspacecast (?:extract|insert)(?:value|element) shufflevector`),
         "keyword",
       ],
-      WORD,
     ],
   },
   c: {
     lineComment: "//",
-    blockComments: true,
     rules: [
+      BLOCK_COMMENT,
       STRING,
-      [/^'(?:[^'\\]|\\.)*'/, "string"],
-      [/^#\s*\w+/, "meta"],
+      [/'(?:[^'\\\n]|\\.)*'/, "string"],
+      [/# *\w+/, "minor"],
       [
         words(String.raw`if else for while do switch case default break continue goto return sizeof void
           char short int long float double bool signed unsigned const static restrict struct enum
           typedef size_t u?int\d+_t`),
         "keyword",
       ],
-      WORD,
     ],
   },
   bril: {
     lineComment: "#",
     rules: [
       STRING,
-      [/^\.[\w.]+:/, "labelName"],
-      [/^[.@][\w.]+/, "variableName"],
-      [words("int bool float char ptr"), "typeName"],
+      [/\.[\w.]+:/, "label"],
+      [/[.@][\w.]+/, "plain"],
+      [words("int bool float char ptr"), "minor"],
       [
         words(`const id f?add f?sub f?mul f?div [cf]?(?:eq|lt|gt|le|ge) not and or jmp br call ret print
           nop alloc free store load ptradd phi set get undef char2int int2char`),
         "keyword",
       ],
-      [/^[\w.]+/, null],
     ],
   },
   tac: {
     lineComment: "//",
-    blockComments: true,
     rules: [
-      [/^#.*/, "comment"],
-      [/^\w+:(?!=)/, "labelName"],
+      BLOCK_COMMENT,
+      [/#.*/, "comment"],
+      [/\w+:(?!=)/, "label"],
       [words("if ifFalse then else goto return phi"), "keyword"],
-      WORD,
     ],
   },
 };
 
-const style = syntaxHighlighting(
-  HighlightStyle.define(CLASSES.map((name) => ({ tag: tags[name], class: `token-${name}` }))),
-);
+/** Reading starts this many characters early, in case a comment is still open. */
+const RUN_UP = 2000;
 
 export function highlighting(language: string): Extension {
   const grammar = GRAMMARS[language];
   if (!grammar) return [];
-  const parser = StreamLanguage.define({
-    languageData: { commentTokens: { line: grammar.lineComment } },
-    startState: () => ({ inComment: false }),
-    token(stream, state) {
-      if (stream.eatSpace()) return null;
-      if (state.inComment || (grammar.blockComments && stream.match("/*"))) {
-        state.inComment = !stream.match(/^.*?\*\//);
-        if (state.inComment) stream.skipToEnd();
-        return "comment";
+  const { lineComment } = grammar;
+  const rules: Rule[] = [
+    [new RegExp(`${lineComment}.*`), "comment"],
+    ...grammar.rules,
+    [/\w+/, "plain"],
+  ];
+  const pattern = new RegExp(rules.map(([{ source }]) => `(${source})`).join("|"), "g");
+  const marks = rules.map(
+    ([, token]) => token !== "plain" && Decoration.mark({ class: `token-${token}` }),
+  );
+
+  const decorate = ({ visibleRanges, state }: EditorView): DecorationSet => {
+    const found: Range<Decoration>[] = [];
+    for (const { from, to } of visibleRanges) {
+      const start = Math.max(0, from - RUN_UP);
+      for (const match of state.sliceDoc(start, to).matchAll(pattern)) {
+        const mark = marks[match.indexOf(match[0], 1) - 1];
+        const end = start + match.index + match[0].length;
+        if (mark && end > from) found.push(mark.range(Math.max(from, start + match.index), end));
       }
-      if (stream.match(grammar.lineComment)) {
-        stream.skipToEnd();
-        return "comment";
-      }
-      const rule = grammar.rules.find(([pattern]) => stream.match(pattern));
-      if (!rule) stream.next();
-      return rule?.[1] ?? null;
-    },
-  });
-  return [parser, style];
+    }
+    return Decoration.set(found);
+  };
+  const plugin = ViewPlugin.define(
+    (view) => ({
+      decorations: decorate(view),
+      update({ docChanged, viewportChanged }) {
+        if (docChanged || viewportChanged) this.decorations = decorate(view);
+      },
+    }),
+    { decorations: ({ decorations }) => decorations },
+  );
+  return [plugin, EditorState.languageData.of(() => [{ commentTokens: { line: lineComment } }])];
 }

@@ -16,15 +16,17 @@ const STEP_MS = 2000;
 interface Props {
   session: Session;
   lesson: Lesson;
+  /** The one that is shown, which may be behind the one asked for. */
+  step: number;
   sentence: Prose;
   /** Keys pressed anywhere in here step the lesson. */
   keyScope: HTMLElement;
 }
 
-export function Transport({ session, lesson, sentence, keyScope }: Props): VNode {
+export function Transport({ session, lesson, step, sentence, keyScope }: Props): VNode {
   const [playing, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(1);
-  const step = session.step.value;
+
   const last = lesson.steps - 1;
 
   useEffect(() => {

@@ -35,7 +35,14 @@ export class Camera {
       .wheelDelta((event: WheelEvent) => -Math.max(-25, Math.min(25, pixels(event).y)) / 100)
       .on("zoom", ({ transform: { x, y, k }, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
         if (sourceEvent) this.release();
-        canvas.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${k})`;
+        // Under a transform the browser would paint the whole graph, and not just what is in sight.
+        const box = {
+          left: Math.round(x),
+          top: Math.round(y),
+          width: k * (this.graph?.width ?? 0),
+        };
+        for (const [side, length] of Object.entries(box))
+          canvas.style.setProperty(side, `${length}px`);
         const [width, height] = [this.size.width + 2 * OVERSCAN, this.size.height + 2 * OVERSCAN];
         const sight = {
           x: -(x + OVERSCAN) / k,

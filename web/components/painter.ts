@@ -6,8 +6,10 @@ import type { Rect } from "../generated/core";
 const SVG = "http://www.w3.org/2000/svg";
 /** Characters of markup a frame. Their layout takes the time, and that cannot be timed from here. */
 const BUDGET = 40_000;
-/** A drawing with no more rows than this has all of them on the page, at any zoom. */
-const FEW_ROWS = 200;
+/** A drawing with no more markup than this is put on the page whole, at any zoom. */
+const SMALL = 80_000;
+/** Parts are grouped by this many, so that the browser can skip a group that is out of sight. */
+const BUNDLE = 24;
 
 /** A group that holds some markup. */
 class Slot {
@@ -55,11 +57,17 @@ class PartSlot {
   }
 }
 
-function rowsWithin(sight: Rect | undefined, { rows, box }: Part): Range {
-  if (!sight || !box || box.x > sight.x + sight.width || box.x + box.width < sight.x) return [0, 0];
+function rowsWithin(sight: Rect | undefined, part: Part): Range {
+  const { box } = part;
+  if (!sight || !box || !overlap(sight, box)) return [0, 0];
+  const { length } = part.rows;
   const rowAt = (y: number): number =>
-    Math.max(0, Math.min(rows.length, Math.round(((y - box.y) / box.height) * rows.length)));
+    Math.max(0, Math.min(length, Math.round(((y - box.y) / box.height) * length)));
   return [rowAt(sight.y), rowAt(sight.y + sight.height)];
+}
+
+function overlap(a: Rect, b: Rect): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
 export class Painter {
@@ -81,7 +89,7 @@ export class Painter {
     this.stop();
     this.setRoot(root);
     for (const { shell } of this.slots.splice(parts.length)) shell.group.remove();
-    const isSmall = parts.reduce((sum, part) => sum + part.rows.length, 0) <= FEW_ROWS;
+    const isSmall = parts.reduce((sum, part) => sum + part.line.length, 0) <= SMALL;
     const work = parts.map((part, index) => {
       const range: Range = isSmall ? [0, part.rows.length] : rowsWithin(sight, part);
       return { part, range, slot: this.slots[index] ?? this.addSlot() };
@@ -91,7 +99,7 @@ export class Painter {
     work.sort((a, b) => isSeen(b) - isSeen(a));
 
     const slice = (): void => {
-      let budget = isSmall ? 4 * BUDGET : BUDGET;
+      let budget = isSmall ? Number.POSITIVE_INFINITY : BUDGET;
       const done = work.every(({ part, range, slot }) => {
         budget -= slot.fill(part, range, budget);
         return budget > 0;
@@ -109,7 +117,8 @@ export class Painter {
 
   private addSlot(): PartSlot {
     const slot = new PartSlot();
-    this.svg.append(slot.shell.group);
+    const bundle = this.svg.children[Math.floor(this.slots.length / BUNDLE)];
+    (bundle ?? this.svg.appendChild(document.createElementNS(SVG, "g"))).append(slot.shell.group);
     this.slots.push(slot);
     return slot;
   }

@@ -1,12 +1,31 @@
 import type { Patch, Rect } from "../generated/core";
 
-/** A child of an SVG's root. */
-export interface Part {
+/** A child of an SVG's root. A card says where it is, and has a tab on either side of each row. */
+export class Part {
   /** Its markup, with an empty `data-rows` group in place of its rows. */
-  shell: string;
-  rows: readonly string[];
+  readonly shell: string;
   /** What the rows fill, from top to bottom. */
-  box?: Rect;
+  readonly box: Rect | undefined;
+  private split: string[] | undefined;
+
+  constructor(readonly line: string) {
+    const place = /^<[^>]* data-box="([^"]*)"/.exec(line)?.[1];
+    this.shell = line;
+    if (place === undefined) return;
+    const [x = 0, y = 0, width = 0, height = 0] = place.split(" ").map(Number);
+    this.box = { x, y, width, height };
+    const [head, tail] = [
+      line.slice(0, line.indexOf("\t")),
+      line.slice(line.lastIndexOf("\t") + 1),
+    ];
+    this.shell = `${head}<g data-rows=""></g>${tail}`;
+  }
+
+  /** On demand, as most cards are never looked at. */
+  get rows(): string[] {
+    this.split ??= this.line.split("\t").slice(1, -1);
+    return this.split;
+  }
 }
 
 /** An SVG in pieces that can be compared and inserted one at a time. */
@@ -27,17 +46,7 @@ export function toDrawing(svg: string): Drawing {
     const key = /^<[^>]* data-key="([^"]*)"/.exec(line)?.[1];
     if (key !== undefined) keys.set(key, index);
   }
-  return { root: svg.slice(0, start), parts: lines.map(toPart), keys };
-}
-
-/** A card says where it is, and has a tab on either side of each row. */
-function toPart(line: string): Part {
-  const place = /^<[^>]* data-box="([^"]*)"/.exec(line)?.[1];
-  if (place === undefined) return { shell: line, rows: [] };
-  const [x = 0, y = 0, width = 0, height = 0] = place.split(" ").map(Number);
-  const pieces = line.split("\t");
-  const shell = `${pieces[0]}<g data-rows=""></g>${pieces.at(-1)}`;
-  return { shell, rows: pieces.slice(1, -1), box: { x, y, width, height } };
+  return { root: svg.slice(0, start), parts: lines.map((line) => new Part(line)), keys };
 }
 
 export function patched(drawing: Drawing, patches: Patch[]): Drawing {
@@ -45,7 +54,7 @@ export function patched(drawing: Drawing, patches: Patch[]): Drawing {
   for (const { key, svg } of patches) {
     const index = drawing.keys.get(key);
     if (index === undefined) throw new Error(`the graph has no part "${key}"`);
-    parts[index] = toPart(svg);
+    parts[index] = new Part(svg);
   }
   return { ...drawing, parts };
 }
