@@ -74,11 +74,10 @@ test("pointing at a name shows its definition and uses, in the graph and the sou
   await expect(app.editor.locator(".definition")).toHaveText("%sum");
   await expect(app.editor.locator(".use")).toHaveCount(2);
 
-  // Eleven characters into its line.
-  await app.editor.getByText("ret i32 %sq").hover({ position: { x: 8 + 11.5 * 7.5, y: 10 } });
-  await expect(lit).toHaveText([/sq/, /sq/]);
   await app.panel.hover();
   await expect(lit).toHaveCount(0);
+  await app.editor.getByText("%sum = add").hover({ position: { x: 36, y: 10 } });
+  await expect(lit).toHaveText([/sum/, /sum/, /sum/]);
 });
 
 test("a large function has every block, and the rows that are in sight", async ({ app, page }) => {

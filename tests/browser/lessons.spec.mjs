@@ -17,7 +17,8 @@ const shown = async (app) => ({
 
 async function goToRenaming(app) {
   await app.view("SSA");
-  while (!/pushed/.test(await app.panel.textContent())) await app.press("ArrowRight");
+  await app.press("End");
+  while ((await app.panel.getByText("just pushed").count()) === 0) await app.press("ArrowLeft");
 }
 
 test("the buttons and the keys step alike", async ({ app }) => {
@@ -122,6 +123,28 @@ test("the camera follows the step through a large function", async ({ app }) => 
   await expect(app.graph.locator("[data-block].current .paper")).toBeInViewport();
   await expect(app.graph.locator("[data-block].current")).toContainText("_4");
   await expect(app.block("b0")).not.toBeInViewport();
+});
+
+test("a run takes the inputs that are typed, for that function alone", async ({ app }) => {
+  await app.view("Run");
+  const input = app.panel.getByRole("spinbutton", { name: "n" });
+  const start = await input.inputValue();
+  await input.clear();
+  await input.pressSequentially("10");
+  await expect(app.panel).toContainText("returns 135");
+  await expect(input).toBeFocused();
+  await app.write("int g(int n) { return n; }");
+  await expect(input).toHaveValue(start);
+});
+
+test("each loop has its trips, and a click on a recurrence explains it", async ({ app }) => {
+  await app.view("Recurrences");
+  await expect(app.graph.locator("[data-loop]")).toHaveText([/max\(n, 0\) trips/, /3 trips/]);
+  await app.graph.getByText("{0,+,0,+,3}").first().click();
+  await expect(app.panel.locator(".headline")).toContainText("{0,+,0,+,3}");
+  await expect(app.editor.locator(".marked", { hasText: "s += k" })).toBeVisible();
+  await app.graph.getByText("{0,+,1}").first().click();
+  await expect(app.panel.locator(".headline")).toContainText("{0,+,1}");
 });
 
 for (const { title, view } of gallery) {

@@ -142,7 +142,7 @@ test.describe("the draft", () => {
       await app.open("mine.ll", text);
       await app.choose("Function", "f1");
       await app.view("Loops");
-      await app.editor.getByText("@f1", { exact: true }).click();
+      await app.editor.getByText("@f1()").click();
       await page.keyboard.press("End");
       await page.keyboard.insertText(" ; my note");
       await page.reload();

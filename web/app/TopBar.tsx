@@ -31,7 +31,7 @@ function Examples({ session, editor }: Pick<Props, "session" | "editor">): VNode
         session.ask({ view, choices: { ...choices } });
       },
     })),
-    ...editor.drafts.earlier.value.map((earlier) => ({
+    ...editor.drafts.earlier().map((earlier) => ({
       title: `Your earlier draft${earlier.name && ` of ${earlier.name}`}`,
       detail: earlier.text.trim().slice(0, 120),
       selected: earlier.text === draft.text,

@@ -92,7 +92,9 @@ export class Editor {
 
   private onUpdate({ transactions, docChanged, state, startState }: ViewUpdate): void {
     if (transactions.some(({ effects }) => effects.some((effect) => effect.is(setOrigin)))) {
-      if (docChanged) this.drafts.keep(draftOf(startState));
+      // The last edit of the old text may not have been saved yet.
+      if (!this.sent.value) this.drafts.save(draftOf(startState));
+      if (docChanged) this.drafts.setAside();
       this.lineage++;
       this.flush();
     } else if (docChanged && state.doc.length < LONG_TEXT) {

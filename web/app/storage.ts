@@ -1,4 +1,4 @@
-// What survives a reload. A key ends in its format's version, so no version misreads another's.
+// What survives a reload. A name ends in its format's version, so no version misreads another's.
 import { type Signal, signal } from "@preact/signals";
 import { get, set } from "idb-keyval";
 

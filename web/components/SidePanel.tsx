@@ -91,9 +91,7 @@ export function SidePanel({ session, panel }: { session: Session; panel: Panel }
     <aside class="panel" aria-label={panel.title} onClick={(event) => pickClicked(session, event)}>
       <div class="head">
         {panel.menu ? (
-          <div class="lessons">
-            <Chooser choice={panel.menu} session={session} />
-          </div>
+          <Chooser choice={panel.menu} session={session} />
         ) : (
           <h2>{withPhi(panel.title)}</h2>
         )}
