@@ -116,6 +116,11 @@ impl Guards<'_> {
         };
         let is = |value, truth: bool| self.f.int(self.origins.of(value)) == Some(truth.into());
         Some(match (self.f[source].op, self.f.operands(source)) {
+            (Op::Binary(BinaryOp::And), &[a, b] | &[b, a]) if is(b, true) => all(&[(a, wanted)]),
+            (Op::Binary(BinaryOp::Or), &[a, b] | &[b, a]) if is(b, false) => all(&[(a, wanted)]),
+            (Op::Select, &[c, a, _]) if is(c, true) => all(&[(a, wanted)]),
+            (Op::Select, &[c, _, b]) if is(c, false) => all(&[(b, wanted)]),
+            (Op::Select, &[c, a, b]) if is(a, true) && is(b, false) => all(&[(c, wanted)]),
             (Op::Binary(BinaryOp::And), &[a, b]) if wanted => all(&[(a, true), (b, true)]),
             (Op::Binary(BinaryOp::Or), &[a, b]) if !wanted => all(&[(a, false), (b, false)]),
             (Op::Binary(BinaryOp::Xor), &[a, b] | &[b, a]) if is(b, true) => all(&[(a, !wanted)]),

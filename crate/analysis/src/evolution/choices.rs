@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::solver::Solver;
 use crate::Sign;
-use crate::algebra::{Expr, Operator};
+use crate::algebra::{Expr, Node, Operator};
 use crate::guards::Claim;
 
 /// The answer that `of` gives for every one of `values`.
@@ -102,6 +102,25 @@ impl Solver<'_> {
             Predicate::Sge | Predicate::Uge => self.extremum(sign, b, a, y, x),
             Predicate::Sle | Predicate::Ule => self.extremum(sign, a, b, y, x),
         }
+    }
+
+    /// The two values that `value` is the minimum or maximum of. Neither is poison unless it is.
+    pub(super) fn chosen_between(
+        &mut self,
+        value: Value,
+        block: Block,
+    ) -> Option<(Operator, [Value; 2])> {
+        let e = self.expr(value)?;
+        let Node::Binary(op, x, y) = *self.algebra.node(e) else { return None };
+        let compared = match (self.f[value].op, self.f.operands(value)) {
+            (Op::Intrinsic(_), operands) => operands,
+            (Op::Select, &[condition, ..]) => self.f.operands(self.origins.of(condition)),
+            (Op::Phi(_), _) => self.f.operands(self.origins.of(self.as_select(value, block)?.0)),
+            _ => return None,
+        };
+        let &[a, b] = compared else { return None };
+        let sides = [self.operand(a, block)?, self.operand(b, block)?];
+        (op.is_choice() && (sides == [x, y] || sides == [y, x])).then_some((op, [a, b]))
     }
 
     /// `a > b ? x : y`, as a minimum or maximum plus what both arms add.

@@ -21,15 +21,9 @@ pub struct Exact {
 }
 
 impl Solver<'_> {
-    /// `value` as used in `block`, simplified with what is known on reaching `known_at`.
-    pub(super) fn exact(
-        &mut self,
-        value: Value,
-        sign: Sign,
-        block: Block,
-        known_at: Block,
-    ) -> Option<Exact> {
-        self.exact_in(value, sign, block, self.scope(known_at))
+    /// `value` as used in `block`, simplified with what is known there.
+    pub(super) fn exact(&mut self, value: Value, sign: Sign, block: Block) -> Option<Exact> {
+        self.exact_in(value, sign, block, self.scope(block))
     }
 
     pub(super) fn exact_in(
@@ -148,6 +142,16 @@ impl Solver<'_> {
             (Op::Address, &[base, ref pairs @ ..]) if sign == Sign::Unsigned => {
                 self.promised_address(value, base, pairs, block)
             }
+            _ if let Some((op, [a, b])) =
+                self.chosen_between(value, block).filter(|(op, _)| op.sign() == sign) =>
+            {
+                let (a, b) = (self.promised(a, sign, block)?, self.promised(b, sign, block)?);
+                let op = if op.is_max() { Operator::SMax } else { Operator::SMin };
+                Some(Exact {
+                    expr: self.algebra.binary(op, a.expr, b.expr),
+                    flag: a.flag.or(b.flag),
+                })
+            }
             (Op::Phi(_), _) => {
                 let mut flag = None;
                 let expr = agreed(&self.arms(value)?, |arm| {
@@ -219,6 +223,9 @@ impl Solver<'_> {
         let width =
             Some(self.algebra.width(e)).filter(|width| width.bits() <= MAX_PROMISED_BITS)?;
         match *self.algebra.node(e) {
+            Node::Trunc(whole) if self.algebra.width(whole) == EXACT => {
+                self.proves_within(whole, Interval::of_type(width, sign), scope).then_some(whole)
+            }
             Node::Binary(op, a, b) if op.is_choice() && op != Operator::UMinSeq => {
                 (op.sign() == sign || self.algebra.range(e, Sign::Signed).low >= 0).then_some(())?;
                 let (a, b) = (self.integer(a, op.sign(), scope), self.integer(b, op.sign(), scope));

@@ -8,6 +8,7 @@
 
 mod bits;
 mod choices;
+mod clamps;
 mod classify;
 mod count;
 mod cycle;

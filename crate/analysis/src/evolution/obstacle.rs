@@ -56,6 +56,8 @@ pub enum Cause {
     Uneven,
     /// A test of a counter that wraps before it gets there.
     Wraps,
+    /// A test that cannot fail before its counter overflows, which is undefined.
+    Overflows,
     TooWide,
 }
 
@@ -68,14 +70,31 @@ impl Cause {
 impl Solver<'_> {
     /// The first part of `e` that is not a function of the loop's trips. `user` is what needs it.
     pub(super) fn blame(&mut self, e: Expr, id: Loop, user: Value) -> Option<Obstacle> {
-        let unknowns = self.algebra.unknowns(e, id);
-        let unknown =
-            unknowns.into_iter().find(|&unknown| self.algebra.as_symbol(unknown) != Some(user))?;
-        Some(
-            self.algebra
+        let mut unknowns = self.algebra.unknowns(e, id);
+        unknowns.retain(|unknown| self.algebra.as_symbol(*unknown) != Some(user));
+        self.blame_worst(&unknowns, id, user)
+    }
+
+    /// A load that might be steady is blamed last.
+    pub(super) fn blame_worst(
+        &mut self,
+        unknowns: &[Expr],
+        id: Loop,
+        user: Value,
+    ) -> Option<Obstacle> {
+        let mut mildest = None;
+        for &unknown in unknowns.iter().take(MAX_PASSES) {
+            let obstacle = self
+                .algebra
                 .as_symbol(unknown)
-                .map_or(Cause::InnerLoop.at(user), |value| self.blame_value(value, id)),
-        )
+                .map_or(Cause::InnerLoop.at(user), |value| self.blame_value(value, id));
+            match obstacle.cause {
+                Cause::Reloads(None) => mildest = mildest.or(Some(obstacle)),
+                Cause::Reloads(Some(Writer::Possible(_))) => mildest = Some(obstacle),
+                _ => return Some(obstacle),
+            }
+        }
+        mildest
     }
 
     /// Why `value`, which is in the loop, is only a symbol there.

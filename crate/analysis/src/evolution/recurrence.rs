@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use super::choices::agreed;
 use super::solver::Solver;
 use super::{Class, Exact, Growth, Obstacle};
-use crate::algebra::{Algebra, ChainOp, Expr, Node, Operator};
+use crate::algebra::{Algebra, ChainOp, EXACT, Expr, Node, Operator};
 use crate::{Loop, Sign};
 
 /// The longest period that is looked for, and the most phis that may take part in it.
@@ -50,8 +50,18 @@ pub enum Rule {
     Lags,
     /// The update depends on so many low bits of `x` only.
     Narrows(u32),
+    /// `x + step`, but no further than `limit`.
+    Clamps { step: Expr, limit: Expr },
     /// Stepping from the start leads back to an earlier state.
     Repeats,
+}
+
+/// `x ← update`, over the integers.
+pub(super) struct Equation {
+    pub x: Expr,
+    pub start: Expr,
+    pub update: Expr,
+    pub flag: Option<Value>,
 }
 
 impl Solver<'_> {
@@ -116,15 +126,28 @@ impl Solver<'_> {
     fn solve_phi(&mut self, phi: Value, id: Loop) -> Option<()> {
         let (x, start, update) =
             (self.own_symbol(phi)?, self.recurrences[&phi].start?, self.settled_update(phi)?);
-        let (solution, rule) = match solve(&mut self.algebra, id, x, start, update) {
-            Some(solved) => solved,
-            None => (self.orbit(phi, id).or_else(|| self.simulated_orbit(phi, id))?, Rule::Repeats),
+        let mut exact = [None; 2];
+        let (solution, rule) = if let Some(solved) = solve(&mut self.algebra, id, x, start, update)
+        {
+            exact = Sign::BOTH.map(|sign| self.solve_exactly(phi, id, sign));
+            solved
+        } else if let Some(orbit) = self.orbit(phi, id).or_else(|| self.simulated_orbit(phi, id)) {
+            (orbit, Rule::Repeats)
+        } else {
+            self.algebra.find_part(
+                update,
+                &|part| matches!(self.algebra.node(part), Node::Binary(op, ..) if op.is_choice()),
+            )?;
+            let clamped = Sign::BOTH.map(|sign| self.solve_clamped(phi, id, sign));
+            exact = clamped.map(|clamped| clamped.map(|(exact, _)| exact));
+            let (Exact { expr, .. }, rule) = clamped[0].or(clamped[1])?;
+            (self.algebra.trunc(expr, self.algebra.width(x)), rule)
         };
         self.algebra.is_small(solution).then_some(())?;
-        for sign in [Sign::Unsigned, Sign::Signed] {
-            if let Some(exact) = self.solve_exactly(phi, id, x, sign) {
+        for (sign, exact) in Sign::BOTH.into_iter().zip(exact) {
+            if let Some(exact) = exact.filter(|exact| self.algebra.is_small(exact.expr)) {
                 self.promises.insert((phi, sign), exact);
-                self.recurrence_mut(phi).exact = Some((sign, exact));
+                self.recurrence_mut(phi).exact.get_or_insert((sign, exact));
             }
         }
         self.exprs[phi] = solution.into();
@@ -133,21 +156,25 @@ impl Solver<'_> {
     }
 
     /// Solves the same recurrence over the integers, which works if every step on it has a flag.
-    fn solve_exactly(&mut self, phi: Value, id: Loop, x: Expr, sign: Sign) -> Option<Exact> {
+    fn solve_exactly(&mut self, phi: Value, id: Loop, sign: Sign) -> Option<Exact> {
+        let Equation { x, start, update, flag } = self.equation(phi, id, sign)?;
+        let (expr, rule) = solve(&mut self.algebra, id, x, start, update)?;
+        matches!(rule, Rule::Adds(_) | Rule::Scales { .. } | Rule::Lags)
+            .then_some(Exact { expr, flag })
+    }
+
+    pub(super) fn equation(&mut self, phi: Value, id: Loop, sign: Sign) -> Option<Equation> {
         let (header, mut flag) = (self.loops[id].header, None);
+        let symbol = self.own_symbol(phi).filter(|&symbol| self.algebra.width(symbol) != EXACT)?;
         let update = agreed(&self.arrivals(phi, id, true), |value| {
-            let exact = self.exact(value, sign, header, header)?;
+            let exact = self.exact(value, sign, header)?;
             flag = flag.or(exact.flag);
             Some(exact.expr)
         })?;
         let start = agreed(&self.arrivals(phi, id, false), |value| {
-            Some(self.exact(value, sign, header, header)?.expr)
+            Some(self.exact(value, sign, header)?.expr)
         })?;
-        let integer = Some(self.algebra.read(x, sign)).filter(|&integer| integer != x)?;
-        let (expr, rule) = solve(&mut self.algebra, id, integer, start, update)?;
-        let is_useful = matches!(rule, Rule::Adds(_) | Rule::Scales { .. } | Rule::Lags)
-            && self.algebra.is_small(expr);
-        is_useful.then_some(Exact { expr, flag })
+        Some(Equation { x: self.algebra.read(symbol, sign), start, update, flag })
     }
 
     /// `phi` and the unsolved phis that it hangs on, with their updates, if it hangs on nothing else.

@@ -186,7 +186,7 @@ impl Solver<'_> {
     fn resized(&mut self, value: Value, sign: Sign, block: Block, width: Width) -> Option<Expr> {
         let e = self.operand(value, block)?;
         if self.algebra.width(e) < width && self.algebra.evolves(e) {
-            let exact = self.exact(value, sign, block, block)?;
+            let exact = self.exact(value, sign, block)?;
             if !self.is_wrapping_chain(exact.expr) {
                 let narrowed = self.algebra.trunc(exact.expr, width);
                 if !self.algebra.has_exact_part(narrowed) {

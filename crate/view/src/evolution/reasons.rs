@@ -55,6 +55,9 @@ pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
         }
         Cause::Uneven => "the sides of {code} do not approach each other at a steady pace",
         Cause::Wraps => "the counter in {code} wraps before it gets there",
+        Cause::Overflows => {
+            "the counter in {code} overflows before it gets there, which is undefined behaviour"
+        }
         Cause::TooWide => "{code} is wider than 120 bits",
     };
     say!(listing, template, name = at, code = listing.quote(at), writer)

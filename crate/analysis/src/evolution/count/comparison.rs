@@ -248,21 +248,27 @@ impl Solver<'_> {
         mut attempt: Attempt,
     ) -> Outcome {
         let id = attempt.id;
-        let unknown =
-            comparison.sides.iter().find_map(|side| self.blame(side.wrapped, id, test.source));
-        let is_opaque = matches!(test.claim, Claim::Is(_))
-            && !self.algebra.unknowns(comparison.sides[0].wrapped, id).is_empty();
-        let Some(obstacle) =
-            unknown.or_else(|| is_opaque.then(|| self.blame_value(test.source, id)))
-        else {
+        let unknowns = comparison
+            .sides
+            .iter()
+            .flat_map(|side| self.algebra.unknowns(side.wrapped, id))
+            .collect::<Vec<Expr>>();
+        let Some(obstacle) = self.blame_worst(&unknowns, id, test.source) else {
             let verdict = self.verdict(comparison, &mut attempt);
             return self.outcome(verdict, exit, test.source, attempt);
         };
         let mut assuming = attempt.clone();
-        if let Some(steady) = self.with_steady_loads(comparison, &mut assuming)
-            && let verdict @ Verdict::Exactly(..) = self.verdict(steady, &mut assuming)
-        {
-            return self.outcome(verdict, exit, test.source, assuming);
+        if let Some(steady) = self.with_steady_loads(comparison, &mut assuming) {
+            let is_proved = assuming.premises.steady.iter().all(|steady| steady.writer.is_none());
+            match self.verdict(steady, &mut assuming) {
+                verdict @ (Verdict::Exactly(..) | Verdict::AtMost(..)) => {
+                    return self.outcome(verdict, exit, test.source, assuming);
+                }
+                Verdict::Unknown(cause) if is_proved => {
+                    return Outcome::Unknown(cause.at(test.source), None);
+                }
+                _ => {}
+            }
         }
         self.grounds.clear();
         let bound = comparison.as_order().and_then(|order| self.relaxed_bound(order, &mut attempt));

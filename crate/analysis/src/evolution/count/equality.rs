@@ -1,12 +1,13 @@
 //! Counts `a != b` and `a == b`.
 
+use phiscope_ir::{Op, Predicate};
+
 use super::comparison::{Attempt, Number, Order, Side, Verdict};
 use super::{Condition, Ground, Method};
 use crate::Sign;
 use crate::algebra::{Chain, EXACT, Expr, Node, Operator, odd_inverse};
 use crate::evolution::Cause;
 use crate::evolution::solver::Solver;
-use phiscope_ir::Predicate;
 
 impl Solver<'_> {
     pub(super) fn count_while_equal(&mut self, sides: [Side; 2], attempt: &mut Attempt) -> Verdict {
@@ -30,6 +31,7 @@ impl Solver<'_> {
             Some(difference) => self.count_to_zero(difference, sides, attempt),
             None => (self.count_until_shifted_out(sides, attempt))
                 .or_else(|| self.count_as_ordered(sides, attempt))
+                .or_else(|| self.count_never_passing(sides, attempt))
                 .unwrap_or(Verdict::Unknown(Cause::Uneven)),
         }
     }
@@ -100,17 +102,26 @@ impl Solver<'_> {
                 let wrapped = self.algebra.trunc(integer, width);
                 return Verdict::Exactly(Number { wrapped, integer }, meets(gap, pace, false));
             }
-            let closes = self
+            let closing = self
                 .algebra
                 .as_affine(difference, id)
-                .is_some_and(|chain| self.algebra.scale(chain.step, -1) == pace);
-            unwrapped_gap = unwrapped_gap.or(closes.then_some((sign, gap)));
+                .map(|chain| self.algebra.scale(chain.step, -1));
+            let is_the_stride = |solver: &mut Self, pace| {
+                solver.algebra.width(sides[0].wrapped) == width
+                    && solver.proves_at_least(pace, 1, scope)
+            };
+            unwrapped_gap = unwrapped_gap.or_else(|| {
+                closing.filter(|&pace| is_the_stride(self, pace)).map(|pace| (sign, gap, pace))
+            });
         }
         // Without wrapping the sides meet head on, or never.
-        if let Some((sign, gap)) = unwrapped_gap.filter(|_| attempt.is_sole_exit)
-            && self.proves_at_least(pace, 1, scope)
+        if let Some((sign, gap, pace)) = unwrapped_gap.filter(|_| attempt.is_sole_exit)
             && (self.algebra.as_const(pace) == Some(1) || self.trips_always_end(id))
         {
+            let remainder = self.algebra.binary(Operator::URem, gap, pace);
+            if self.proves_at_most(gap, -1, scope) || self.algebra.as_const(remainder) > Some(0) {
+                return Verdict::Unknown(Cause::Overflows);
+            }
             self.rely_on(sides, sign);
             self.grounds.push(Ground::SoleExit);
             let wrapped = self.algebra.binary(Operator::UDiv, distance, stride);
@@ -145,6 +156,9 @@ impl Solver<'_> {
         may_wrap: bool,
         attempt: &mut Attempt,
     ) -> Option<(Expr, bool)> {
+        if self.is_unit(stride) {
+            return Some((self.algebra.mul(distance, stride), false));
+        }
         let Some(number) = self.algebra.as_const(stride) else {
             let unsigned = self.algebra.read(stride, Sign::Unsigned);
             self.require(attempt, unsigned, 1)?;
@@ -190,20 +204,56 @@ impl Solver<'_> {
         Some(())
     }
 
+    /// Where one side is never above the other, they differ as long as it is below.
+    fn count_never_passing(&mut self, sides: [Side; 2], attempt: &mut Attempt) -> Option<Verdict> {
+        let order = orders(sides).find(|&order| {
+            let gap =
+                self.gap(order, order.low.read(order.sign).expr, order.high.read(order.sign).expr);
+            self.proves_at_least(gap, 0, attempt.scope)
+        })?;
+        Some(self.count_ordered(order, attempt))
+    }
+
     /// A narrow counter that moves by one meets a wider bound just when it stops being below it.
-    fn count_as_ordered(&mut self, [a, b]: [Side; 2], attempt: &mut Attempt) -> Option<Verdict> {
-        let mut readings = Sign::BOTH.into_iter().flat_map(|sign| [(a, b, sign), (b, a, sign)]);
-        let (order, gap) = readings.find_map(|(low, high, sign)| {
-            let order = Order { low, high, sign, is_strict: true };
+    fn count_as_ordered(&mut self, sides: [Side; 2], attempt: &mut Attempt) -> Option<Verdict> {
+        let (order, gap) = orders(sides).find_map(|order| {
             let race = self.race(order, attempt);
             let gap = self.gap(order, race.low, race.high);
             let chain = self.algebra.as_affine(gap, attempt.id)?;
             (self.algebra.as_integer(chain.step) == Some(-1)).then_some((order, chain.start))
         })?;
-        self.require(attempt, gap, 0)?;
-        // The order's own appeal to progress would be about another loop than this one.
-        attempt.is_sole_exit = false;
-        Some(self.supposing(&[gap], |solver| solver.count_ordered(order, attempt)))
-            .filter(|verdict| matches!(verdict, Verdict::Exactly(..)))
+        // An appeal to progress would be about the ordered test, which is another loop than this.
+        let mut trial = Attempt { is_sole_exit: false, ..attempt.clone() };
+        self.require(&mut trial, gap, 0)?;
+        let verdict = self.supposing(&[gap], |solver| solver.count_ordered(order, &mut trial));
+        matches!(verdict, Verdict::Exactly(..)).then(|| {
+            attempt.premises = trial.premises;
+            verdict
+        })
     }
+
+    /// Whether `step` is a choice between 1 and −1, as where a loop runs in either direction.
+    fn is_unit(&self, step: Expr) -> bool {
+        let width = self.algebra.width(step);
+        let is_unit = |number: u128| width.signed(number).unsigned_abs() == 1;
+        let (0, &[(term, by)]) = (self.algebra.terms(step).0, &self.algebra.terms(step).1[..])
+        else {
+            return false;
+        };
+        is_unit(by)
+            && self.algebra.as_symbol(term).is_some_and(|choice| {
+                match (self.f[choice].op, self.f.operands(choice)) {
+                    (Op::Select, [_, arms @ ..]) | (Op::Phi(_), arms) => arms
+                        .iter()
+                        .all(|&arm| self.f.int(self.origins.of(arm)).is_some_and(is_unit)),
+                    _ => false,
+                }
+            })
+    }
+}
+
+/// `a < b` and `b < a`, with either sign.
+fn orders([a, b]: [Side; 2]) -> impl Iterator<Item = Order> {
+    let readings = Sign::BOTH.into_iter().flat_map(move |sign| [(a, b, sign), (b, a, sign)]);
+    readings.map(|(low, high, sign)| Order { low, high, sign, is_strict: true })
 }

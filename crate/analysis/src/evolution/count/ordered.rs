@@ -22,6 +22,8 @@ pub(super) struct Race {
     pub low: Expr,
     pub high: Expr,
     pub watched: Vec<Watched>,
+    /// Integers that are at least zero, as each side has a value of its type.
+    pub known: [Expr; 2],
 }
 
 impl Solver<'_> {
@@ -39,8 +41,24 @@ impl Solver<'_> {
                     })
                 })
             }
+            Verdict::Exactly(number, _)
+                if attempt.is_sole_exit && self.overflows_by(order, number.integer, attempt) =>
+            {
+                Verdict::Unknown(Cause::Overflows)
+            }
             verdict => verdict,
         }
+    }
+
+    /// Whether a side that promises not to wrap has surely done so after so many back edges.
+    fn overflows_by(&mut self, order: Order, trips: Expr, attempt: &Attempt) -> bool {
+        let all = Interval::of_type(self.algebra.width(order.low.wrapped), order.sign);
+        self.algebra.as_const(trips).is_some()
+            && [order.low, order.high].iter().any(|side| {
+                let last = self.algebra.after(side.read(order.sign).expr, attempt.id, trips, trips);
+                last.and_then(|last| self.algebra.as_integer(last))
+                    .is_some_and(|last| !all.contains(Interval::point(last)))
+            })
     }
 
     /// Reads the sides as if no counter wrapped. That is still to be shown.
@@ -48,7 +66,12 @@ impl Solver<'_> {
         let mut watched = Vec::new();
         let low = self.idealised(order.low.read(order.sign).expr, 1, attempt, &mut watched);
         let high = self.idealised(order.high.read(order.sign).expr, -1, attempt, &mut watched);
-        Race { low, high, watched }
+        let all = Interval::of_type(self.algebra.width(order.low.wrapped), order.sign);
+        let known = [
+            self.algebra.offset(low, -all.low),
+            self.algebra.sum(EXACT, all.high as u128, &[(high, u128::MAX)]),
+        ];
+        Race { low, high, watched, known }
     }
 
     /// `direction` is the way that the side must move for the loop to end.
@@ -100,6 +123,7 @@ impl Solver<'_> {
     ) -> Verdict {
         let (width, scope) = (self.algebra.width(order.low.wrapped), attempt.scope);
         let moving_gap = self.gap(order, race.low, race.high);
+        let moving_gap = self.unclamped(moving_gap, attempt.id, scope);
         let gap = self
             .algebra
             .after_constant(moving_gap, attempt.id, 0)
@@ -176,6 +200,7 @@ impl Solver<'_> {
         self.require(attempt, step, 1)?;
         // By induction: on a trip that passes the test, with every counter in its room, there is room for a step.
         let mut known = vec![self.algebra.offset(gap, -1), self.algebra.offset(step, -1)];
+        known.extend(race.known);
         for other in &race.watched {
             known.push(self.algebra.offset(other.chain, -other.room.low));
             known.push(self.algebra.sum(

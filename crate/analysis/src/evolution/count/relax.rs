@@ -10,7 +10,7 @@ use crate::{Interval, Loop, Sign};
 impl Solver<'_> {
     pub(super) fn relaxed_bound(&mut self, order: Order, attempt: &mut Attempt) -> Option<Number> {
         self.rely_on([order.low, order.high], order.sign);
-        let Race { low, high, watched } = self.race(order, attempt);
+        let Race { low, high, watched, known } = self.race(order, attempt);
         let (low, negated) = (self.affine_below(low, attempt)?, self.algebra.scale(high, -1));
         let high =
             self.affine_below(negated, attempt).map(|below| self.algebra.scale(below, -1))?;
@@ -25,11 +25,11 @@ impl Solver<'_> {
         let gap = self.gap(order, low, high);
         let step = self.algebra.as_affine(gap, attempt.id)?.step;
         self.proves_at_most(step, -1, attempt.scope).then_some(())?;
-        let attempt = &mut *attempt;
+
         attempt.is_sole_exit = false;
         match self.count_race(
             order,
-            &Race { low, high, watched },
+            &Race { low, high, watched, known },
             low_start.zip(high_start),
             attempt,
         ) {
