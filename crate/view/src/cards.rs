@@ -130,7 +130,10 @@ fn add_irreducible_cycles(listing: &Listing, figure: &mut Figure) {
         figure.regions.push(Region {
             parent: cycle.parent.map(EntityRef::index),
             label: "Irreducible".into(),
-            detail: to_figure(say!(listing, "entries {entries}", entries = cycle.entries)),
+            detail: to_figure(match cycle.entries.len() {
+                2 => say!(listing, "entries {entries}", entries = cycle.entries),
+                count => say!(listing, "{count} entries", count),
+            }),
             ..Region::default()
         });
     }

@@ -80,7 +80,7 @@ pub struct Algorithm {
 }
 
 impl Algorithm {
-    /// `line` counts from 1, as the page numbers them. `bindings` says what its letters stand for.
+    /// `line` counts from 1, as the page numbers them, and 0 is none. `bindings` says what its letters stand for.
     pub fn at(&self, line: u32, bindings: Prose) -> Section {
         let styled = |text: &&str| {
             let words = text.split_inclusive(' ');
@@ -95,9 +95,12 @@ impl Algorithm {
     }
 }
 
-/// How versions are named, to match the reader's own notes.
-pub fn notation(topic: &Topic) -> Section {
+/// How versions are named, to match the reader's own notes: those options that matter to `listing`.
+pub fn notation(topic: &Topic, listing: &Listing) -> Option<Section> {
+    let f = &listing.function;
+    let counts = f.versions.values().flatten().any(|&(variable, _)| f[variable].initial.is_none());
+    let subscripts = counts.then(|| COUNTS_FROM_ONE.choice(topic));
     let unset = topic.has_unset_variables().then(|| UNSET_IS_UNDEFINED.choice(topic));
-    let choices = [COUNTS_FROM_ONE.choice(topic)].into_iter().chain(unset);
-    section("Notation", "", choices.map(Content::Choice))
+    let choices: Vec<Content> = subscripts.into_iter().chain(unset).map(Content::Choice).collect();
+    (!choices.is_empty()).then(|| section("Notation", "", choices))
 }

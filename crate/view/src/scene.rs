@@ -7,6 +7,7 @@ use crate::cards;
 use crate::lesson::{Chapter, Moment, Slides};
 use crate::listing::Listing;
 use crate::page::{KeyEntry, Panel, Prose, Sample, Section};
+use crate::panels::{hint, section};
 use crate::prose::plain;
 use crate::topic::Topic;
 
@@ -42,9 +43,10 @@ impl Scene {
     }
 
     /// Opens and closes the lesson with what it finds, for readers who only want that.
-    pub fn frame_with(&mut self, result: Moment) {
-        self.lesson
-            .insert(0, Box::new(Slides("Overview", vec![("overview".into(), result.clone())])));
+    pub fn frame_with(&mut self, result: Moment, invitation: &str) {
+        let mut overview = result.clone();
+        overview.sections.push(section("", "", [hint(invitation)]));
+        self.lesson.insert(0, Box::new(Slides("Overview", vec![("overview".into(), overview)])));
         self.add(Slides("Result", vec![("result".into(), result)]));
     }
 

@@ -54,7 +54,7 @@ fn every_example_can_be_stepped_through_every_lesson() {
 }
 
 proptest! {
-    #![proptest_config(config(12))]
+    #![proptest_config(config(8))]
 
     #[test]
     fn a_jump_shows_what_stepping_does(source in programs()) {

@@ -8,7 +8,7 @@ use phiscope_transform::spell::Folded;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Listing, Name};
-use crate::page::{Font, Run};
+use crate::page::{Font, Prose, Run};
 
 const MAX_NAME: usize = 32;
 
@@ -185,6 +185,11 @@ impl Listing {
             }
             _ => self.name_prose(self.name(value)),
         }
+    }
+
+    /// What the row that defines `value` calls it.
+    pub fn own_name(&self, value: Value) -> Prose {
+        vec![self.name_prose(self.name(value))]
     }
 
     /// For a panel or a sentence.

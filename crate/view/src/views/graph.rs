@@ -26,7 +26,7 @@ pub fn either_form(topic: &Topic, title: &str) -> Scene {
     let listing = if in_ssa { topic.in_ssa(Flavor::Pruned) } else { topic.with_variables() };
     let mut scene = Scene::new(topic, listing, title);
     scene.panel.choice = can_rename.then(|| IN_SSA.choice(topic));
-    scene.footer.extend(in_ssa.then(|| notation(topic)));
+    scene.footer.extend(notation(topic, &scene.listing).filter(|_| in_ssa));
     scene
 }
 

@@ -13,8 +13,8 @@ pub use relation::Dominance;
 
 use crate::lesson::Moment;
 use crate::listing::Listing;
-use crate::page::Section;
-use crate::panels::{facts, hint, section, table};
+use crate::page::{Content, Section};
+use crate::panels::{facts, section, table};
 use crate::prose::{Set, plain, say};
 use crate::scene::Scene;
 use crate::topic::{Control, Topic};
@@ -34,7 +34,7 @@ pub fn scene(topic: &Topic) -> Scene {
     scene.add(FrontierSteps::new(&scene.listing, d.clone()));
     let (result, about) = result(&scene.listing, &d, picked);
     scene.panel.sections.extend(about);
-    scene.frame_with(result);
+    scene.frame_with(result, "Click a block, or step forward to see how all this is found.");
     scene
 }
 
@@ -53,18 +53,20 @@ fn result(listing: &Listing, d: &Dominance, picked: Option<Block>) -> (Moment, V
                 "A block dominates another if every path from the entry to the other passes it. In \
                  the tree, a block’s dominators are itself and its ancestors.",
                 "A block post-dominates another if every path from the other to the exit passes it. \
-                 In the tree, a block’s post-dominators are itself and its ancestors.",
+                 It depends on the branches that decide if it runs.",
             )),
             ..Moment::default()
         },
     };
     let about = std::mem::take(&mut moment.sections);
     let tree = d.diagram(listing, node, |_| NodeState::Done);
-    let help = picked
-        .is_none()
-        .then(|| hint("Click a block, or step forward to see how all this is found."));
+    let lost: Vec<Block> =
+        listing.function.blocks.keys().filter(|&it| !listing.dominators.is_reachable(it)).collect();
+    let remark =
+        say!(listing, "Not in the tree, as no path from the entry leads there: {lost}.", lost);
+    let remark = (!lost.is_empty()).then_some(Content::Paragraph(remark));
     let title = d.either("Dominator tree", "Post-dominator tree");
-    moment.sections.push(section(title, d.scope(""), [tree].into_iter().chain(help)));
+    moment.sections.push(section(title, d.scope(""), [tree].into_iter().chain(remark)));
     let cells = |node| {
         let idom = d.tree.idom(node).map_or(plain("–"), |idom| d.name(listing, idom));
         let frontier = Set::of(d.frontiers.of(node), |&it| d.name(listing, it));

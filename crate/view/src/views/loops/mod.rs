@@ -7,8 +7,9 @@ mod search;
 use cranelift_entity::EntityRef;
 use phiscope_analysis::{IrreducibleCycle, Loop, irreducible_cycles};
 use phiscope_figure::{Figure, Glyph, Mark};
-use phiscope_ir::{Block, Reading};
+use phiscope_ir::{Block, Edge, Reading};
 use phiscope_transform::Flavor;
+use rustc_hash::FxHashSet;
 
 use super::graph::either_form;
 use crate::Subject;
@@ -16,7 +17,7 @@ use crate::evolution::trips;
 use crate::lesson::Moment;
 use crate::listing::Listing;
 use crate::page::{Content, ListItem, Prose, Section};
-use crate::panels::{facts, hint, item, section};
+use crate::panels::{facts, item, section};
 use crate::prose::{Count, Set, muted, plain, say, to_figure, to_text};
 use crate::scene::Scene;
 use crate::topic::Topic;
@@ -39,7 +40,7 @@ pub fn scene(topic: &Topic) -> Scene {
     scene.add(search::Search::new(&scene.listing, regions));
     scene.add(back_edges::BackEdges::new(&scene.listing, regions));
     scene.add(growth::Growth::new(&scene.listing, regions));
-    scene.frame_with(result);
+    scene.frame_with(result, "Click a loop, or step forward to see how loops are found.");
     scene
 }
 
@@ -75,12 +76,16 @@ fn result(listing: &Listing, counted: Option<&Listing>, picked: Option<Loop>) ->
     if let Some(shown) = picked.or(loops.ids().next()) {
         moment.sections.extend([forest(listing, counted, shown), about(listing, shown)]);
         moment.sections.extend(counted.map(|counted| {
-            let facts = trips::facts(counted, shown);
+            let mut facts = trips::facts(counted, shown);
+            facts.iter_mut().flat_map(|it| &mut it.value).for_each(|run| run.pick = None);
             let is_elsewhere = listing.function.versions.is_empty()
                 && facts.iter().any(|it| names_version(&it.value));
-            let aside =
-                if is_elsewhere { "subscripts as in the SSA form" } else { "runs of the body" };
-            section("Trips", aside, [Content::Facts(facts)])
+            let aside = if is_elsewhere {
+                "subscripts as in SSA form"
+            } else {
+                "a trip is a run of the body"
+            };
+            section("How often it runs", aside, [Content::Facts(facts)])
         }));
     }
     if let Some(id) = picked {
@@ -109,7 +114,17 @@ fn result(listing: &Listing, counted: Option<&Listing>, picked: Option<Loop>) ->
     }
     const MAX_CYCLES: usize = 8;
     moment.sections.extend(cycles.iter().take(MAX_CYCLES).map(|cycle| irreducible(listing, cycle)));
-    moment.sections.push(section("", "", [hint("Step forward to see how loops are found.")]));
+    if picked.is_none() && !cycles.is_empty() {
+        for cycle in &cycles {
+            let inside: FxHashSet<Block> = cycle.blocks(loops).collect();
+            let arrivals = cycle.entries.iter().flat_map(|&entry| &f[entry].preds);
+            let is_way_in = |&&edge: &&Edge| {
+                !inside.contains(&f[edge].from) && listing.dominators.is_reachable(f[edge].from)
+            };
+            moment.edges.extend(arrivals.filter(is_way_in).map(|&edge| (edge, Mark::Marked)));
+        }
+        moment.legend.push((Glyph::MarkedEdge(Mark::Marked), "A way into an irreducible cycle"));
+    }
     moment
 }
 

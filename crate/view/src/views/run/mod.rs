@@ -42,7 +42,7 @@ pub fn scene(topic: &Topic) -> Scene {
         outcome,
         output: machine.output,
     };
-    scene.footer.extend((!f.variables.is_empty()).then(|| notation(topic)));
+    scene.footer.extend(notation(topic, listing));
     scene.make_room_for_notes(NOTE_WIDTH);
     scene.add(walk);
     scene

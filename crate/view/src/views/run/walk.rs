@@ -6,7 +6,7 @@ use phiscope_run::{Datum, Reason, Stop};
 
 use super::recording::{MAX_STEPS, Step, Trace};
 use crate::lesson::{Chapter, Moment};
-use crate::listing::{Listing, Name, Token, phis};
+use crate::listing::{Listing, Token, phis};
 use crate::page::{self, Content, Font, Prose, Section};
 use crate::panels::{section, table};
 use crate::prose::{Fresh, muted, plain, say, to_figure, with_code};
@@ -17,10 +17,6 @@ pub struct Walk {
     pub trace: Trace,
     pub outcome: Result<Datum, Stop>,
     pub output: Vec<u8>,
-}
-
-fn name(listing: &Listing, value: Value) -> Prose {
-    vec![listing.name_prose(Name::Value(value))]
 }
 
 impl Walk {
@@ -74,7 +70,12 @@ impl Walk {
         }
         let equation = |value| {
             let datum = self.datum(listing, value, step - 1)?;
-            Some(say!(listing, "{value}\u{a0}=\u{a0}{datum}", value = name(listing, value), datum))
+            Some(say!(
+                listing,
+                "{value}\u{a0}=\u{a0}{datum}",
+                value = listing.own_name(value),
+                datum
+            ))
         };
         read.into_iter().filter_map(equation).collect()
     }
@@ -112,7 +113,7 @@ impl Walk {
         let block = f[instruction].block.unwrap();
         let template =
             if given.is_empty() { action.into() } else { format!("With {{given}}, {action}") };
-        let (value, code) = (name(listing, instruction), listing.code(instruction));
+        let (value, code) = (listing.own_name(instruction), listing.code(instruction));
         Moment {
             sentence: say!(listing, &template, given, value, datum = Fresh(datum), block, code),
             blocks: vec![(block, Mark::Current)],
@@ -145,8 +146,8 @@ impl Walk {
         let mut sentence = say!(listing, &opening, given, from, to);
         let take = |phi| {
             let operand = f.incoming(phi).find(|incoming| incoming.0 == edge)?.1;
-            let operand = Fresh(listing.name_prose(listing.name(operand)));
-            Some(say!(listing, "{phi} takes {operand}", phi = name(listing, phi), operand))
+            let operand = Fresh(listing.own_name(operand));
+            Some(say!(listing, "{phi} takes {operand}", phi = listing.own_name(phi), operand))
         };
         let taken: Vec<Prose> = f.phis(to).filter_map(take).collect();
         if !taken.is_empty() {
@@ -212,7 +213,7 @@ impl Walk {
             .chain(unversioned.filter(|&it| self.trace.data.at(it, step).is_some()))
             .collect();
         let cells =
-            |value| [name(listing, value), self.datum(listing, value, step).unwrap_or_default()];
+            |value| [listing.own_name(value), self.datum(listing, value, step).unwrap_or_default()];
         let aside =
             if f.variables.is_empty() { "inputs and φs" } else { "the newest of each variable" };
         (!values.is_empty())

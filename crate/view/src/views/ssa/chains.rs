@@ -64,15 +64,11 @@ pub fn scene(topic: &Topic) -> Scene {
     scene
 }
 
-fn name(listing: &Listing, value: Value) -> Prose {
-    vec![listing.name_prose(Name::Value(value))]
-}
-
 fn all_names(listing: &Listing, names: &[Value], current: Value) -> Section {
     let cells = |value| {
         let Chain { users, instructions, .. } = Chain::new(listing, value);
         [
-            name(listing, value),
+            listing.own_name(value),
             plain(instructions.to_string()),
             plain((users.len() - instructions).to_string()),
         ]
@@ -139,13 +135,13 @@ impl Chain {
     }
 
     fn tell(&self, listing: &Listing, step: usize) -> (Prose, u32) {
-        let (f, value) = (&listing.function, name(listing, self.value));
+        let (f, value) = (&listing.function, listing.own_name(self.value));
         let home = f[self.value].block.expand();
         let Some((user, edges)) = step.checked_sub(2).map(|index| &self.users[index]) else {
             let template = match (step, home) {
                 (0, _) if self.users.is_empty() => "Nothing reads {value}, so its chain is empty.",
                 (0, _) => {
-                    "{value} is read by {uses}. Its chain lists them, and it is live on every way from its definition to one of them."
+                    "{value} is read by {uses}, and is live on every way from its definition to a use."
                 }
                 (_, Some(_)) => {
                     "{value} is defined once, in {home}, so the name alone leads from any use to its definition."
@@ -197,7 +193,7 @@ impl Chapter for Chain {
     }
 
     fn key(&self, listing: &Listing, step: usize) -> String {
-        let value = crate::prose::to_text(&name(listing, self.value));
+        let value = crate::prose::to_text(&listing.own_name(self.value));
         match step {
             0 => format!("chain/{value}"),
             1 => format!("chain/{value}/definition"),
@@ -234,9 +230,9 @@ impl Chapter for Chain {
             [Content::Paragraph(listing.code(self.value))],
         ));
         moment.sections.extend(self.lists(listing, known, current));
-        moment
-            .sections
-            .push(ALGORITHM.at(line, say!(listing, "`v` is {v}", v = name(listing, self.value))));
+        moment.sections.push(
+            ALGORITHM.at(line, say!(listing, "`v` is {v}", v = listing.own_name(self.value))),
+        );
         moment
     }
 }

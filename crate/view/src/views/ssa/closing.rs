@@ -8,7 +8,7 @@ use phiscope_transform::Flavor;
 use phiscope_transform::close_loops::{Event, close_loops};
 
 use crate::lesson::{Chapter, History, Moment};
-use crate::listing::{Line, Listing, Name, Token};
+use crate::listing::{Line, Listing, Token};
 use crate::page::Prose;
 use crate::panels::{Algorithm, section, table};
 use crate::prose::{Count, Fresh, muted, plain, say, to_text};
@@ -82,10 +82,6 @@ fn step_of(escape: usize, stage: Stage) -> usize {
     1 + STAGES.len() * escape + stage as usize
 }
 
-fn name(listing: &Listing, value: Value) -> Prose {
-    vec![listing.name_prose(Name::Value(value))]
-}
-
 impl Closing {
     fn new(listing: &Listing, escapes: Vec<Escape>) -> Closing {
         let (mut served, mut redrawn) = (SecondaryMap::new(), History::default());
@@ -155,13 +151,13 @@ impl Closing {
             ),
         };
         let (exits, joins) = escape.phis.split_at(escape.exits);
-        let phis: Vec<_> = escape.phis.iter().map(|&phi| Fresh(name(listing, phi))).collect();
+        let phis: Vec<_> = escape.phis.iter().map(|&phi| Fresh(listing.own_name(phi))).collect();
         let template =
             if phis.len() > 1 { &template.replace("now stands", "now stand") } else { template };
         let sentence = say!(
             listing,
             template,
-            value = name(listing, escape.value),
+            value = listing.own_name(escape.value),
             from = escape.from,
             users = blocks(&escape.users),
             exits = blocks(exits),
@@ -205,7 +201,7 @@ impl Chapter for Closing {
         match self.stage(step) {
             Some((index, stage)) => {
                 let word = ["escape", "close", "rewrite"][stage as usize];
-                format!("{word}/{}", to_text(&name(listing, self.escapes[index].value)))
+                format!("{word}/{}", to_text(&listing.own_name(self.escapes[index].value)))
             }
             None => if step == 0 { "start" } else { "result" }.into(),
         }
@@ -213,7 +209,7 @@ impl Chapter for Closing {
 
     fn ticks(&self, listing: &Listing) -> Vec<(usize, String)> {
         let tick = |(index, escape): (usize, &Escape)| {
-            (step_of(index, Stage::Found), to_text(&name(listing, escape.value)))
+            (step_of(index, Stage::Found), to_text(&listing.own_name(escape.value)))
         };
         self.escapes.iter().enumerate().map(tick).collect()
     }
@@ -250,7 +246,7 @@ impl Chapter for Closing {
                 true => say!(listing, "{phis}", phis = escape.phis),
                 false => muted(plain("?")),
             };
-            [name(listing, escape.value), vec![listing.loop_name(escape.from)], phis]
+            [listing.own_name(escape.value), vec![listing.loop_name(escape.from)], phis]
         };
         let found: Vec<usize> =
             (0..self.escapes.len()).take_while(|&it| step_of(it, Stage::Found) <= step).collect();

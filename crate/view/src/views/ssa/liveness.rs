@@ -10,7 +10,7 @@ use super::{Unrenamed, without_variables};
 use crate::lesson::{Chapter, History, Moment};
 use crate::listing::{Listing, Picked};
 use crate::page::{Content, Prose, Section};
-use crate::panels::{Algorithm, facts, hint, section, table};
+use crate::panels::{Algorithm, facts, section, table};
 use crate::prose::{Set, plain, say, to_figure};
 use crate::scene::Scene;
 use crate::topic::Topic;
@@ -53,7 +53,10 @@ pub fn scene(topic: &Topic) -> Scene {
     scene.figure.cards.iter_mut().for_each(|card| card.pick = None);
     scene.figure.regions.iter_mut().for_each(|region| region.pick = None);
     scene.add(flow);
-    scene.frame_with(result);
+    scene.frame_with(
+        result,
+        "Click a variable to see where it is live, or step forward to see the sets grow.",
+    );
     scene
 }
 
@@ -226,9 +229,7 @@ impl Flow {
                 unset
             ))
         });
-        let help =
-            hint("Click a variable to see where it is live, or step forward to see the sets grow.");
-        moment.sections.push(section("", "", warning.into_iter().chain([help])));
+        moment.sections.extend(warning.map(|warning| section("", "", [warning])));
         moment
     }
 }

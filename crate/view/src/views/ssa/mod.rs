@@ -66,7 +66,7 @@ pub fn scene(topic: &Topic) -> Scene {
         let text = say!(scene.listing, template, inputs);
         scene.panel.sections.insert(0, section("", "", [Content::Verdict { holds: true, text }]));
     }
-    scene.footer.push(notation(topic));
+    scene.footer.extend(notation(topic, &scene.listing));
     scene
 }
 

@@ -208,7 +208,7 @@ impl<'a> Question<'a> {
         );
         let [(one, with_one), (other, with_both)] = sentences;
         vec![
-            self.slide("meet", 1, summary, &with_both),
+            self.slide("meet", 0, summary, &with_both),
             self.slide("one", 2, one, &with_one),
             self.slide("other", 3, other, &with_both),
             self.need(phi),

@@ -97,8 +97,7 @@ impl Copies {
                 Some(from),
             ),
         };
-        let (block, name) =
-            (copy_block(f, edge), |value| vec![listing.name_prose(listing.name(value))]);
+        let (block, name) = (copy_block(f, edge), |value| listing.own_name(value));
         let end = if block == f[edge].from { "end" } else { "start" };
         (
             say!(
@@ -116,7 +115,7 @@ impl Copies {
     }
 
     fn parallel_copy(&self, listing: &Listing, edge: Edge, step: usize) -> Section {
-        let name = |value| vec![listing.name_prose(listing.name(value))];
+        let name = |value| listing.own_name(value);
         let copies: Vec<usize> = (self.siblings(step).into_iter())
             .filter(|&it| !matches!(self.events[it].action, Move::Save(_)))
             .collect();
@@ -160,7 +159,7 @@ impl Chapter for Copies {
     fn key(&self, listing: &Listing, step: usize) -> String {
         let Some(&Event { edge, action }) = self.events.get(step) else { return "result".into() };
         let word = if matches!(action, Move::Save(_)) { "save" } else { "copy" };
-        let phi = to_text(&[listing.name_prose(listing.name(target(action)))]);
+        let phi = to_text(&listing.own_name(target(action)));
         format!("{word}/{}/{phi}", edge_key(listing, edge))
     }
 

@@ -14,7 +14,7 @@ use crate::topic::{Control, Topic};
 
 const PROPAGATES: Control<bool> = Control {
     id: "copies",
-    label: "Copies are first",
+    label: "The source’s copies",
     options: &[("propagate", "Propagated", true), ("keep", "Kept", false)],
 };
 

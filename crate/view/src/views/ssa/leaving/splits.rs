@@ -56,7 +56,7 @@ impl Splits {
     fn task(&self) -> Prose {
         let first = match self.is_propagated {
             true => {
-                "After copy propagation two versions of a variable can be needed at once, so dropping the subscripts will not do. Each φ must become a copy on each of its edges."
+                "With copies propagated, two versions of a variable can be needed at once, so we cannot just drop subscripts. Each φ becomes a copy on each edge."
             }
             false => {
                 "No machine has a φ instruction, so each φ must become a copy on each of its edges."
@@ -110,7 +110,7 @@ impl Chapter for Splits {
         let (f, current) = (&listing.function, self.added[..step].last().copied());
         let task = || Moment { sentence: self.task(), ..Moment::default() };
         let mut moment = current.map_or_else(task, |middle| self.split(listing, middle));
-        moment.blocks.extend(self.added[step..].iter().map(|&block| (block, Mark::Dimmed)));
+
         let cells = |middle| {
             let (first, second) = halves(listing, middle);
             let block = if self.is_waiting(middle, step) {
@@ -128,9 +128,7 @@ impl Chapter for Splits {
                 [table(["Edge", "New block"], &self.added, current, cells)],
             ));
         }
-        if step == 0 {
-            moment.blocks.insert(0, (Block::ENTRY, Mark::None));
-        }
+
         moment
     }
 
@@ -140,6 +138,6 @@ impl Chapter for Splits {
 
     fn redraw(&self, _: &Listing, _: Block, _: usize, card: &mut Card) {
         (card.kind, card.title, card.detail) =
-            (CardKind::Stub, String::new(), "not there yet".into());
+            (CardKind::Stub, String::new(), "to be added".into());
     }
 }
