@@ -113,5 +113,14 @@ fn leaving() {
 
 #[test]
 fn run() {
-    check("run", &[(SWAP, "run input:a=7"), ("int f(int n) { return 6 / n; }", "run input:n=0")]);
+    let reads = "void f() { int n; scanf(\"%d\", &n); printf(\"%d\", n * n); if (more()) n = 0; }";
+    check(
+        "run",
+        &[
+            (SWAP, "run input:a=7"),
+            ("int f(int n) { return 6 / n; }", "run input:n=0"),
+            (reads, "run stdin=12"),
+            ("A -> B\nB -> B, C", "run"),
+        ],
+    );
 }

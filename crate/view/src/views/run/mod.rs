@@ -3,7 +3,7 @@
 mod recording;
 mod walk;
 
-use phiscope_ir::{Op, Type, Value};
+use phiscope_ir::{Function, Op, Type, Value};
 use phiscope_run::{Datum, Machine, Options};
 use phiscope_transform::Flavor;
 
@@ -76,5 +76,20 @@ pub fn arguments(
         datum.ok()
     };
     let arguments: Vec<_> = f.inputs().map(argument).collect();
+    if topic.module.functions.iter().any(reads_text) {
+        const EXAMPLE: &str = "3 1 4 1 5";
+        let (control, label) = ("stdin".to_owned(), "Text to read".into());
+        let value = topic.typed(&control).unwrap_or(EXAMPLE).to_owned();
+        machine.input = Box::new(value.clone().into_bytes().into_iter());
+        fields.push(Field { control, label, value, ..Field::default() });
+    }
     (fields, arguments.into_iter().collect())
+}
+
+fn reads_text(f: &Function) -> bool {
+    let mut globals = f.values.keys().filter(|&value| f[value].op == Op::Global);
+    globals.any(|it| {
+        matches!(f.name_of(it).rsplit('_').next(), Some("scanf" | "getchar"))
+            || f.name_of(it) == "read"
+    })
 }

@@ -28,6 +28,8 @@ pub struct Trace {
     /// The version of each variable that was defined last.
     pub versions: History<Variable, Value>,
     pub last_block: Option<Block>,
+    /// The last call whose result was wanted, and was undefined.
+    pub fruitless_call: Option<Value>,
 }
 
 pub struct Recording<'a> {
@@ -83,6 +85,12 @@ impl Observer for Recording<'_> {
             self.add(Step::Row(value));
         }
         let trace = &mut self.trace;
+        if f[value].op == Op::Call
+            && datum == Datum::Undefined
+            && !listing.uses.of(value).is_empty()
+        {
+            trace.fruitless_call = Some(value);
+        }
         let step = trace.steps.len() - usize::from(!trace.is_cut);
         trace.data.replace(value, step, datum);
         if let Some((variable, _)) = f.versions[value] {

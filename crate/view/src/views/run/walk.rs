@@ -195,7 +195,14 @@ impl Walk {
             Err(Stop { reason, function, .. }) => {
                 let place =
                     if *function == f.name { String::new() } else { format!(" in `{function}`") };
-                with_code(&format!("The run stops{place}: {reason}."))
+                let mut sentence = with_code(&format!("The run stops{place}: {reason}."));
+                if let Some(call) =
+                    self.trace.fruitless_call.filter(|_| *reason == Reason::UsedUndefined)
+                {
+                    let template = " The call of {callee} gave no value, as the source does not say what it returns.";
+                    sentence.extend(say!(listing, template, callee = f.operands(call)[0]));
+                }
+                sentence
             }
         }
     }
