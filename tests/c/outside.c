@@ -16,3 +16,4 @@ void more(void) {
   uint128 wider;
   cout << 1;
 }
+int old(a) int a; { return a; }

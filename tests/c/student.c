@@ -39,3 +39,6 @@ main()
 }
 
 long fib(int n) { return n < 2 ? n : memo[n] ? memo[n] : (memo[n] = fib(n - 1) + fib(n - 2)); }
+
+int phi(int n) { return n - 1; }
+void totient(int64_t n) { int y = phi(n); printf("%" PRId64, n + y); }

@@ -76,10 +76,10 @@ fn values(
 ) -> Result<Vec<Datum>, String> {
     let inputs: Vec<_> = function.inputs().collect();
     let names: Vec<_> = inputs.iter().map(|&input| function.name_of(input)).collect();
-    // A program's `main(argc, argv)` can do without.
+
     let types: Vec<_> = function.params.iter().map(|&param| function[param].ty).collect();
-    if given.is_empty() && function.name == "main" && types == [Type::Int(32), Type::POINTER] {
-        return Ok(vec![Datum::Int(1), Datum::Undefined]);
+    if function.name == "main" && types == [Type::Int(32), Type::POINTER] {
+        return command_line(machine, given).map_err(|reason| reason.to_string());
     } else if given.len() != inputs.len() {
         let wanted = if names.is_empty() {
             "no values".into()
@@ -101,6 +101,15 @@ fn values(
             .map_err(|wanted| format!("expected {wanted} for `{name}`, but found `{text}`"))
     };
     inputs.iter().zip(&names).map(value).collect()
+}
+
+/// The `argc` and `argv` of a program that is called with `words`.
+fn command_line(machine: &mut Machine, words: &[String]) -> Result<Vec<Datum>, Reason> {
+    let words = ["main"].into_iter().chain(words.iter().map(String::as_str));
+    let mut strings = words.map(|word| machine.string(word)).collect::<Result<Vec<_>, _>>()?;
+    let count = Datum::Int(strings.len() as u128);
+    strings.push(Datum::Int(0));
+    Ok(vec![count, machine.array(Type::POINTER, strings, 1)?])
 }
 
 /// The returned value as text, unless the function is `void`.

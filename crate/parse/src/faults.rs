@@ -5,6 +5,8 @@ use phiscope_ir::{Diagnostic, Span};
 /// Later faults still mark their instructions as unread, but get no message.
 const MOST_FAULTS: usize = 1000;
 
+pub const COLOUR_CODES: &str = "expected plain text, but this has a terminal's colour codes";
+
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 pub fn fault<T>(span: Span, message: impl Into<String>) -> Result<T> {

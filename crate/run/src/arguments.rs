@@ -28,14 +28,19 @@ impl Machine<'_> {
             let items = words.map(|word| scalar(word, element)).collect::<Result<_, _>>()?;
             (element, items, copies.trim().parse().or(Err("a count after `;`"))?)
         } else if let Some(string) = between('"', '"') {
-            let bytes = string.bytes().chain([0]).map(|byte| Datum::Int(byte.into()));
-            (Type::Int(8), bytes.collect(), 1)
+            return self.string(string).or(Err("a string that fits in memory".into()));
         } else if matches!(text, "null" | "NULL" | "0") {
             return Ok(Datum::Int(0));
         } else {
             return Err("a list such as [1,2,3] or [0;100], a quoted string, or null".into());
         };
         self.array(element, items, copies).or(Err("a list that fits in memory".into()))
+    }
+
+    /// The address of a new string.
+    pub fn string(&mut self, text: &str) -> Result<Datum, Reason> {
+        let bytes = text.bytes().chain([0]).map(|byte| Datum::Int(byte.into()));
+        self.array(Type::Int(8), bytes.collect(), 1)
     }
 
     /// The address of a new array that holds `items`, `copies` times over.

@@ -4,7 +4,7 @@ use logos::Logos;
 use phiscope_ir::Span;
 
 use super::{Definition, Instruction, Line, Word};
-use crate::faults::{Faults, Result, fault};
+use crate::faults::{COLOUR_CODES, Faults, Result, fault};
 
 #[derive(Logos, Clone, Copy, PartialEq)]
 #[logos(skip r"[\s\u{feff}]+")]
@@ -92,6 +92,7 @@ impl Reader<'_> {
 
     fn expected<T>(&self, what: &str) -> Result<T> {
         match self.tokens.get(self.at) {
+            Some(&(_, span)) if self.text(self.at) == "\x1b" => fault(span, COLOUR_CODES),
             Some(&(_, span)) if !(what == "`;`" && self.starts_line()) => {
                 fault(span, format!("expected {what}, but found `{}`", self.text(self.at)))
             }

@@ -24,9 +24,10 @@ const PRELUDE: &str = include_str!("prelude.h");
 pub fn parse(source: &str, language: Language) -> Parsed {
     let mut faults = Faults::default();
     let unplaced = |token| Token { span: Span::default(), ..token };
-    let mut tokens: Vec<_> =
-        lexer::tokens(PRELUDE, Language::C).into_iter().map(unplaced).collect();
-    let expansion = preprocess::expand(&lexer::tokens(source, language), &mut tokens, &mut faults);
+    let prelude = lexer::tokens(PRELUDE, Language::C).into_iter().map(unplaced);
+    let written: Vec<_> = prelude.chain(lexer::tokens(source, language)).collect();
+    let mut tokens = Vec::with_capacity(written.len());
+    let expansion = preprocess::expand(&written, &mut tokens, &mut faults);
     let unit = parser::parse(source, &tokens, language, &mut faults);
     let mut module = lower::lower(&unit, language, expansion.is_certain, &mut faults);
     module.declarations.splice(0..0, expansion.definitions);

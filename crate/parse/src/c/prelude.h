@@ -9,6 +9,12 @@ typedef unsigned short uint16_t;
 typedef unsigned uint32_t;
 typedef unsigned long uint64_t, uintmax_t, uintptr_t, size_t;
 typedef struct FILE FILE;
+#define PRId32 "d"
+#define PRIu32 "u"
+#define PRIx32 "x"
+#define PRId64 "ld"
+#define PRIu64 "lu"
+#define PRIx64 "lx"
 
 void *const NULL = 0;
 const int true = 1, false = 0, EOF = -1, EXIT_SUCCESS = 0, EXIT_FAILURE = 1, RAND_MAX = 0x7fffffff;

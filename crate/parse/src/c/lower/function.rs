@@ -43,8 +43,9 @@ impl<'s> Lowerer<'s, '_> {
     pub(super) fn bare_statements(&mut self, statements: &[&Statement<'s>]) {
         let span = statements[0].span.to(statements[statements.len() - 1].span);
         if self.signatures.get("main").is_some_and(|main| main.is_defined) {
-            let stray =
-                statements.iter().find(|it| !matches!(it.kind, StatementKind::Declaration(_)));
+            let stray = statements.iter().find(|it| {
+                !matches!(it.kind, StatementKind::Declaration(_) | StatementKind::Faulty)
+            });
             return self
                 .faults
                 .add(stray.map_or(span, |it| it.span), "expected this inside a function");

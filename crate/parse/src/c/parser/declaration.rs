@@ -119,6 +119,12 @@ impl<'s> Parser<'s, '_> {
                     self.expected("a name")
                 };
             }
+            let mut parameters = declarator.parameters.iter().flat_map(|it| &it.list);
+            if parameters.any(|it| matches!(it.specifiers.base, Base::Unstated))
+                && self.starts_type(0)
+            {
+                return fault(declarator.span, outside("a K&R parameter list"));
+            }
             let is_typedef = specifiers.storage == Storage::Typedef;
             if declarator.parameters.is_some() && (is_typedef || is_field) {
                 return fault(declarator.span, outside("a function type"));

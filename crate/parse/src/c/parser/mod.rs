@@ -6,16 +6,19 @@ mod notation;
 mod statement;
 
 use phiscope_ir::{Language, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Kind, Token, join};
 use super::outside;
 use super::symbols::Symbols;
 use super::syntax::{Declaration, Definition, Item, Name, Unit};
-use crate::faults::{Faults, Result, fault};
+use crate::faults::{COLOUR_CODES, Faults, Result, fault};
 
 /// The greatest depth of the tree. A statement takes one level and parentheses three.
 const DEEPEST: usize = 200;
+
+/// No function has more words and stars before its parameters.
+const MOST_WORDS: usize = 48;
 
 const KEYWORDS: &[&str] = &[
     "break", "case", "continue", "default", "do", "else", "for", "goto", "if", "return", "sizeof",
@@ -28,7 +31,11 @@ struct Parser<'s, 'a> {
     at: usize,
     /// The tokens from here on are out of sight, which is how the notation keeps to a line.
     limit: usize,
+    /// Where the last line that the notation began ends.
+    line_end: usize,
     is_notation: bool,
+    /// The functions that have been defined so far.
+    functions: FxHashSet<&'s str>,
     /// The next `=` compares, as in `if x = 0 goto L`.
     is_in_test: bool,
     /// By where each starts, the lines that a jump names by their place in the file.
@@ -51,6 +58,8 @@ pub fn parse<'s>(
         tokens,
         at: 0,
         limit: tokens.len(),
+        line_end: 0,
+        functions: FxHashSet::default(),
         is_notation: language == Language::Tac,
         is_in_test: false,
         unwritten_numbers: notation::unwritten_numbers(source, tokens),
@@ -133,6 +142,7 @@ impl<'s> Parser<'s, '_> {
                 fault(span, "expected a closing quote on this line")
             }
 
+            (Kind::Stray, "\x1b") => fault(span, COLOUR_CODES),
             (_, "::") => fault(span, outside("C++")),
             _ if starts_line && what.starts_with('`') && !self.last().is_empty() => {
                 fault(self.last(), format!("expected {what} after this"))
@@ -218,7 +228,10 @@ impl<'s> Parser<'s, '_> {
         let is_word = |token: &&Token| token.kind == Kind::Name || token.text == "*";
         let mut words = 0;
         while let Some(word) = rest.next_if(is_word) {
-            if KEYWORDS.contains(&word.text) || self.is_notation && words > 0 && word.starts_line {
+            if words == MOST_WORDS
+                || KEYWORDS.contains(&word.text)
+                || self.is_notation && words > 0 && word.starts_line
+            {
                 return false;
             }
             words += 1;
@@ -254,6 +267,7 @@ impl<'s> Parser<'s, '_> {
     fn definition(&mut self, header: Declaration<'s>, start: usize) -> Definition<'s> {
         let undeclared = std::mem::take(&mut self.symbols.undeclared);
         self.symbols.outer_names.clear();
+        self.functions.insert(header.declarators[0].name.text);
         let body = self.scoped(|this| {
             let parameters = header.declarators[0].parameters.iter().flat_map(|it| &it.list);
             parameters.filter_map(|it| it.declarator.symbol).for_each(|it| this.symbols.reveal(it));

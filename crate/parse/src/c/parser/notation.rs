@@ -38,8 +38,11 @@ pub fn unwritten_numbers<'s>(source: &str, tokens: &[Token<'s>]) -> FxHashMap<u3
 impl<'s> Parser<'s, '_> {
     /// Reads up to the end of the line, or a `}` on it.
     pub(super) fn line(&mut self, out: &mut Vec<Statement<'s>>) {
-        let length = self.tokens[self.at + 1..].iter().position(|token| token.starts_line);
-        self.limit = length.map_or(self.tokens.len(), |length| self.at + 1 + length);
+        if self.line_end <= self.at {
+            let length = self.tokens[self.at + 1..].iter().position(|token| token.starts_line);
+            self.line_end = length.map_or(self.tokens.len(), |length| self.at + 1 + length);
+        }
+        self.limit = self.line_end;
         let span = self.peek().span;
         if let Some(&text) = self.unwritten_numbers.get(&span.start).filter(|_| !span.is_empty()) {
             out.push(Statement { kind: line(Line::Number(Name { text, span })), span });
@@ -265,7 +268,12 @@ impl<'s> Parser<'s, '_> {
             self.at = start;
             return Ok(StatementKind::Expr(self.assignment()?));
         };
-        if sign.is_empty() && PHIS.contains(&self.peek().text) && self.ahead(1).text == "(" {
+        let word = self.peek().text;
+        if sign.is_empty()
+            && PHIS.contains(&word)
+            && !self.functions.contains(word)
+            && self.ahead(1).text == "("
+        {
             self.at += 2;
             self.note_assigned(&target);
             let operands =
