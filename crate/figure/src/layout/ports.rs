@@ -28,9 +28,14 @@ pub struct Leg {
     pub to_x: i32,
 }
 
+/// From the axis of a card that reaches `half` to each side to its outermost ports.
+fn port_spread(half: i32) -> i32 {
+    (half - PORT_INSET).max(PORT_GAP)
+}
+
 pub fn legs(builder: &Builder, layers: &Layers, sides: &Sides, channel: usize) -> Vec<Leg> {
     let half = |card: usize| builder.layout.cards[card].width / 2;
-    let spread = |card: usize| half(card) - PORT_INSET;
+    let spread = |card: usize| port_spread(half(card));
     let leg = |&link: &Link| {
         let side = sides.lanes[link.net].unwrap_or(0);
         let runs_up = matches!(layers.nets[link.net].sink, Sink::Up(_));
@@ -70,7 +75,7 @@ pub fn legs(builder: &Builder, layers: &Layers, sides: &Sides, channel: usize) -
             } else {
                 group
             };
-        spread_ports(below, x, spread(card));
+        spread_ports(below, x, half(card));
     }
     legs
 }
@@ -111,9 +116,10 @@ fn is_flank_free(layers: &Layers, leg: &Leg, before: &[usize], x: i32) -> bool {
 }
 
 /// A leg drops straight from the card if it can, and otherwise starts on the side it goes to.
-fn spread_ports(legs: &mut [Leg], axis: i32, spread: i32) {
+fn spread_ports(legs: &mut [Leg], axis: i32, half: i32) {
+    let spread = port_spread(half);
     let nearest = |leg: &Leg| leg.to_x.clamp(axis - spread, axis + spread);
-    let is_below = |leg: &Leg| (leg.to_x - axis).abs() <= spread + PORT_INSET - 14;
+    let is_below = |leg: &Leg| (leg.to_x - axis).abs() <= half - 14;
     let port = |leg: &Leg| if is_below(leg) { leg.to_x } else { nearest(leg) };
     match legs {
         [only] if is_below(only) || only.link.to.is_none() => only.from_x = port(only),

@@ -35,11 +35,16 @@ impl Sides {
         let ranks_right = items().map(|item| item.x + item.right).max().unwrap_or(0);
 
         let (mut spans, mut case_width) = (vec![None; layers.nets.len()], 0);
+        // Of two lanes that start together, the one from further left goes outside.
+        let mut starts = vec![0; layers.nets.len()];
         for (channel, links) in layers.channels.iter().enumerate() {
             for link in links.iter().filter(|link| link.ends().is_none()) {
                 let is_exit = layers.nets[link.net].sink == Sink::Exit;
                 case_width = case_width.max(builder.case_width(layers, *link));
                 let last = if is_exit { layers.last_rank() } else { channel };
+                if spans[link.net].is_none() {
+                    starts[link.net] = link.from.map_or(0, |pin| layers.items[pin.item].x);
+                }
                 spans[link.net].get_or_insert((channel as i32, 0)).1 = last as i32 + 1;
             }
         }
@@ -47,7 +52,7 @@ impl Sides {
         let mut nets: Vec<_> =
             spans.iter().enumerate().filter_map(|(net, span)| Some((net, (*span)?))).collect();
         let goes_on = |net: usize| !builder.nesting.holds(parent, layers.nets[net].target);
-        nets.sort_by_key(|&(net, (first, end))| (goes_on(net), end - first));
+        nets.sort_by_key(|&(net, (first, end))| (goes_on(net), end - first, -starts[net]));
         let mut lanes = vec![None; layers.nets.len()];
         let mut fill = |is_here: fn(Sink) -> bool, first_x: i32, pitch: i32| {
             let mut skyline = Skyline::default();

@@ -7,6 +7,8 @@ use crate::measure::{MAX_CARD_WIDTH, card_height};
 use crate::{Rect, Room};
 
 const MIN_CARD_WIDTH: i32 = 160;
+/// In a graph that has no rows at all.
+const MIN_NODE_WIDTH: i32 = 112;
 /// Cards up to this width are all made equally wide; a small figure can afford more.
 const MAX_COMMON_WIDTH: i32 = 240;
 const MAX_SMALL_COMMON_WIDTH: i32 = 320;
@@ -19,7 +21,8 @@ const FREE_LABEL: i32 = 24;
 pub fn cards(rooms: &[Room]) -> Vec<Rect> {
     let limit = if rooms.len() <= SMALL_FIGURE { MAX_SMALL_COMMON_WIDTH } else { MAX_COMMON_WIDTH };
     let widths = rooms.iter().map(|room| room.width).filter(|&width| width <= limit);
-    let common = widths.fold(MIN_CARD_WIDTH, i32::max);
+    let is_bare = rooms.iter().all(|room| room.rows == 0);
+    let common = widths.fold(if is_bare { MIN_NODE_WIDTH } else { MIN_CARD_WIDTH }, i32::max);
     let round_up = |width: i32, step: i32| (width + step - 1) / step * step;
     let rect = |room: &Room| {
         let width = match room.width {

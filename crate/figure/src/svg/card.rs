@@ -29,23 +29,18 @@ pub fn card(out: &mut String, key: &str, card: &Card, Rect { x, y, width, height
     );
     let outline = Rect { x: 0, y: 0, width, height };
     rect(out, "paper", outline, RADIUS);
-    let (flat, side) = (width - 2 * RADIUS, STRIP_HEIGHT - RADIUS);
-    put!(
-        out,
-        r#"<path class="strip" d="M0 {STRIP_HEIGHT}v-{side}a6 6 0 0 1 6-6h{flat}a6 6 0 0 1 6 6v{side}z"/>"#
-    );
+    let is_all_strip = height == card_height(0);
+    if is_all_strip {
+        rect(out, "strip", outline, RADIUS);
+    } else {
+        let (flat, side) = (width - 2 * RADIUS, STRIP_HEIGHT - RADIUS);
+        put!(
+            out,
+            r#"<path class="strip" d="M0 {STRIP_HEIGHT}v-{side}a6 6 0 0 1 6-6h{flat}a6 6 0 0 1 6 6v{side}z"/>"#
+        );
+    }
     out.push('\t');
-    let (title_x, margins) = card.title_margins();
-    label(out, "id", point(CARD_PADDING, 15), BOLD_FONT, &card.label, width - 2 * CARD_PADDING);
-    label(out, "title", point(title_x, 15), LABEL_FONT, &card.title, width - margins);
-    label(
-        out,
-        "detail",
-        point(width - CARD_PADDING, 15),
-        SMALL_FONT,
-        &card.detail,
-        width - title_x - CARD_PADDING,
-    );
+    strip_labels(out, card, width, is_all_strip);
     for (index, content) in card.rows.iter().enumerate() {
         out.push('\t');
         row(out, content, Rect { x: 0, y: row_top(index), width, height: ROW_HEIGHT });
@@ -53,6 +48,19 @@ pub fn card(out: &mut String, key: &str, card: &Card, Rect { x, y, width, height
     out.push('\t');
     rect(out, "outline", outline, RADIUS);
     out.push_str("</g>");
+}
+
+fn strip_labels(out: &mut String, card: &Card, width: i32, is_all_strip: bool) {
+    let at = |x: i32| point(x, if is_all_strip { 18 } else { 15 });
+    let (inner, (title_x, margins)) = (width - 2 * CARD_PADDING, card.title_margins());
+    // A node of a bare graph has only its name.
+    if is_all_strip && card.title.is_empty() && card.detail.is_empty() {
+        return label(out, "id middle", at(width / 2), BOLD_FONT, &card.label, inner);
+    }
+    label(out, "id", at(CARD_PADDING), BOLD_FONT, &card.label, inner);
+    label(out, "title", at(title_x), LABEL_FONT, &card.title, width - margins);
+    let end = width - CARD_PADDING;
+    label(out, "detail", at(end), SMALL_FONT, &card.detail, end - title_x);
 }
 
 fn row(out: &mut String, row: &Row, area: Rect) {

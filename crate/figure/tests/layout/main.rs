@@ -34,7 +34,7 @@ proptest! {
     fn sizes_and_arcs_do_not_change_the_arrangement(figure in any_figure()) {
         let mut bare = Figure { arcs: Vec::new(), ..figure.clone() };
         bare.cards.iter_mut().for_each(|card| card.rows.clear());
-        let (full, bare) = (Layout::new(&figure), Layout::new(&bare));
+        let (full, bare) = (Layout::new(&figure), check(&bare));
         for a in 0..figure.cards.len() {
             for b in (0..a).filter(|&b| figure.cards[a].region == figure.cards[b].region) {
                 let order = |layout: &Layout| {
@@ -108,6 +108,13 @@ fn an_exit_takes_the_left_from_an_edge_that_skips_a_block() {
     let layout = check_legible(&figure);
     assert!(layout.edge_line(4)[1].x < layout.region_rect(0).x);
     assert!(layout.edge_line(2)[2].x > layout.card_rect(2).right());
+}
+
+#[test]
+fn the_narrow_nodes_of_a_bare_graph_keep_a_straight_spine() {
+    let mut figure = with_regions(3, [(0, 1), (1, 1), (1, 2)]);
+    figure.cards.iter_mut().for_each(|card| card.rows.clear());
+    assert_eq!(check_legible(&figure).edge_line(2).len(), 2);
 }
 
 #[test]
