@@ -92,10 +92,10 @@ test("the step outlasts a look at another view, and an edit", async ({ app, page
   await app.view("Graph");
   await app.view("SSA");
   await expect(app.sentence).toHaveText(sentence);
-  await app.editor.getByText("s += k;").click();
+  await app.editor.getByText("int s = 0;").click();
   await page.keyboard.press("End");
-  await page.keyboard.insertText(" if (n) s++;");
-  await expect(app.graph).toContainText("+ 1");
+  await page.keyboard.insertText(" s = 42;");
+  await expect(app.graph).toContainText("42");
   await app.settled();
   await expect(app.sentence).toHaveText(sentence);
 });

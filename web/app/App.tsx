@@ -94,7 +94,7 @@ export function App({ session, editor, theme, pane }: Props): VNode {
     refusal.value ||
     (storageFailed.value && "The browser will not keep your draft. Copy it before you leave.");
   const notices = fault && (
-    <Notice fault button="Dismiss" onClick={dismiss}>
+    <Notice kind="fault" button="Dismiss" onClick={dismiss}>
       {fault}
     </Notice>
   );

@@ -81,7 +81,7 @@ function Menu({ label, look, options, close }: Omit<Props, "value"> & { close():
         aria-expanded="true"
         aria-controls={id}
         aria-activedescendant={found[active] && `${id}-${active}`}
-        placeholder={`Search ${all.length.toLocaleString("en")}`}
+        placeholder="Search"
         spellcheck={false}
         onInput={(event) => search(event.currentTarget.value)}
         onKeyDown={(event) => onKey(event, keys)}

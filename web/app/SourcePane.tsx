@@ -38,7 +38,11 @@ function Problems({ session, editor }: Omit<Props, "pane">): VNode | null {
             <b>
               {line.number}:{range.from - line.from + 1}
             </b>{" "}
-            <span>{message}</span>
+            <span>
+              {message
+                .split(/`(.*?)`/)
+                .map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}
+            </span>
           </button>
         );
       })}

@@ -76,6 +76,24 @@ function Languages({ session, editor }: Pick<Props, "session" | "editor">): VNod
   return <Picker label="Language" value={value} look="plain" options={options} />;
 }
 
+function Spelling({ session }: { session: Session }): VNode {
+  const option = (label: string, asWritten: boolean): VNode => (
+    <button
+      type="button"
+      aria-pressed={session.request.value.asWritten === asWritten}
+      onClick={() => session.ask({ asWritten })}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <fieldset class="segments" aria-label="Instructions">
+      {option("Short", false)}
+      {option("As written", true)}
+    </fieldset>
+  );
+}
+
 export function TopBar({ session, editor, theme, onFile }: Props): VNode {
   const onChange = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
     if (input.files?.[0]) onFile(input.files[0]);
@@ -93,6 +111,7 @@ export function TopBar({ session, editor, theme, onFile }: Props): VNode {
         <Examples session={session} editor={editor} />
         <Functions session={session} />
         <Languages session={session} editor={editor} />
+        <Spelling session={session} />
       </div>
       <label class="button quiet open">
         <Icon name="open" />

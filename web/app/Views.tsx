@@ -8,24 +8,6 @@ import { Stage, ZoomControls } from "../components/Stage";
 import { Tabs } from "../components/Tabs";
 import type { Session } from "../core/session";
 
-function Spelling({ session }: { session: Session }): VNode {
-  const option = (label: string, asWritten: boolean): VNode => (
-    <button
-      type="button"
-      aria-pressed={session.request.value.asWritten === asWritten}
-      onClick={() => session.ask({ asWritten })}
-    >
-      {label}
-    </button>
-  );
-  return (
-    <fieldset class="segments" aria-label="Instructions">
-      {option("Short", false)}
-      {option("As written", true)}
-    </fieldset>
-  );
-}
-
 export function Views({
   session,
   notices,
@@ -54,7 +36,7 @@ export function Views({
     <main class="views">
       <div class="head">
         <Tabs views={views} current={view?.id} onChoose={choose} />
-        {name !== undefined && <Spelling session={session} />}
+
         {name !== undefined && <ZoomControls camera={camera} />}
       </div>
       <div

@@ -22,6 +22,8 @@ import { overlays, showMarks, showMentions } from "./overlays";
 const LONG_TEXT = 100_000;
 const PAUSE_MS = 300;
 const MOST_PROBLEMS = 500;
+/** In characters. */
+const A_SCREENFUL = 500;
 
 export class Editor {
   readonly view: EditorView;
@@ -149,13 +151,15 @@ export class Editor {
     this.shown = picture;
     const effects = showMarks(view.state, picture.marks);
     const isNew = !shown || subjectName(shown) !== subjectName(picture);
-    const mark = picture.marks.find(({ range }) => range.from < range.to);
+    const mark = picture.marks.find(({ range }) => range.from < range.to)?.range.from;
     const start = picture.reading.outline.functions[picture.request.function]?.range.from ?? 0;
+    const isNearStart = mark === undefined || mark - start < A_SCREENFUL;
     // The text never moves under someone who is typing in it.
-    if (view.hasFocus) view.dispatch({ effects });
-    else if (mark && !isNew)
-      view.dispatch({ effects: [...effects, this.scroll(mark.range.from, "nearest")] });
-    else view.dispatch({ effects: isNew ? [...effects, this.scroll(start, "start")] : effects });
+    if (!view.hasFocus) {
+      if (isNew) effects.push(this.scroll(isNearStart ? start : mark, "start"));
+      else if (mark !== undefined) effects.push(this.scroll(mark, "nearest"));
+    }
+    view.dispatch({ effects });
   }
 
   private scroll(

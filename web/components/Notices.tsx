@@ -3,15 +3,15 @@ import type { ComponentChildren, VNode } from "preact";
 import type { Session } from "../core/session";
 
 interface Props {
-  fault?: boolean;
+  kind?: "fault" | "stale";
   children: ComponentChildren;
   button: string;
   onClick(): void;
 }
 
-export function Notice({ fault, children, button, onClick }: Props): VNode {
+export function Notice({ kind, children, button, onClick }: Props): VNode {
   return (
-    <div class={fault ? "notice fault" : "notice"} role={fault ? "alert" : "status"}>
+    <div class={`notice ${kind ?? ""}`} role={kind === "fault" ? "alert" : "status"}>
       <span>{children}</span>
       <button type="button" class="button" onClick={onClick}>
         {button}
@@ -39,7 +39,7 @@ export function SessionNotice({ session }: { session: Session }): VNode | null {
       );
     case "crashed":
       return (
-        <Notice fault button="Try again" onClick={() => runner.wake()}>
+        <Notice kind="fault" button="Try again" onClick={() => runner.wake()}>
           Phiscope failed while {status.label} ({status.reason}). The fault is ours, and your source
           is safe. Edit it, or choose another function or view, to carry on.
         </Notice>
@@ -47,7 +47,7 @@ export function SessionNotice({ session }: { session: Session }): VNode | null {
   }
   if (!session.stale.value) return null;
   return (
-    <Notice button="Show what can be read" onClick={() => session.showLatest()}>
+    <Notice kind="stale" button="Show what can be read" onClick={() => session.showLatest()}>
       The source has an error, so this is the last good picture.
     </Notice>
   );

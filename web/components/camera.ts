@@ -50,6 +50,7 @@ export class Camera {
           width: width / k,
           height: height / k,
         };
+        canvas.classList.toggle("distant", k < SMUDGED);
         this.sight.value = k < SMUDGED ? undefined : sight;
       });
     this.viewport = select(viewport).call(this.behaviour);
