@@ -167,7 +167,9 @@ impl Note {
 impl Region {
     /// From the chip's left end to its detail.
     pub(crate) fn detail_start(&self) -> i32 {
-        let gap = if self.label.is_empty() || self.detail.is_empty() { 0 } else { 4 };
+        // A fallback typeface can be a pixel wider a letter, and `Loop 1` must not run into `5 trips`.
+        let letters = self.label.chars().count() as i32;
+        let gap = if letters == 0 || self.detail.is_empty() { 0 } else { 3 + letters };
         CHIP_PADDING + 1 + BOLD_FONT.plain_width(&self.label) + gap
     }
 

@@ -5,17 +5,17 @@
 
 mod cards;
 pub mod evolution;
-pub mod lesson;
-pub mod listing;
+mod lesson;
+mod listing;
 pub mod page;
-pub mod panels;
+mod panels;
 mod player;
 pub mod prose;
 pub mod report;
-pub mod scene;
+mod scene;
 mod source;
 mod subject;
-pub mod topic;
+mod topic;
 mod views;
 mod workspace;
 

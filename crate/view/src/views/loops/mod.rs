@@ -36,6 +36,7 @@ pub fn scene(topic: &Topic) -> Scene {
     if let Some(id) = picked {
         scene.figure.regions[id.index()].selected = true;
     }
+    scene.focus = listing.loops.ids().next().map(|first| listing.loops[first].header);
     let result = result(listing, counted.as_ref(), picked);
     scene.add(search::Search::new(&scene.listing, regions));
     scene.add(back_edges::BackEdges::new(&scene.listing, regions));
