@@ -23,7 +23,7 @@ pub struct Arguments {
     #[arg(long)]
     ssa: bool,
     /// Stop after this many instructions
-    #[arg(long, default_value_t = 1_000_000_000)]
+    #[arg(long, default_value_t = 250_000_000)]
     steps: u64,
     /// Let a call to a function that is not defined do nothing
     #[arg(long)]

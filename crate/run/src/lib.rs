@@ -10,6 +10,7 @@ mod input;
 mod library;
 mod machine;
 mod memory;
+mod objects;
 mod stop;
 mod strings;
 

@@ -81,7 +81,13 @@ impl Writer<'_> {
         }
     }
 
-    fn text(&self, pieces: Vec<Piece>) -> String {
+    fn text(&self, mut pieces: Vec<Piece>) -> String {
+        // `y = phi(x)` would read back as a φ, and so might a Greek name.
+        let is_phi = |name: &str| name.eq_ignore_ascii_case("phi") || !name.is_ascii();
+        let calls_phi = |pair: &[Piece]| matches!(pair, [Piece::Operand(it), Piece::Text("(")] if is_phi(self.f.name_of(*it)));
+        if let Some(place) = pieces.windows(2).position(calls_phi) {
+            pieces.insert(place, Piece::Text("call "));
+        }
         let text = |piece| match piece {
             Piece::Text(text) | Piece::Unsigned(text) => text.into(),
             Piece::Number(number) => number.to_string(),

@@ -20,8 +20,8 @@ fn they_are_brils() {
         let frontiers = Frontiers::new(f, &dominators);
         let check = |answer: &str, ours: &dyn Fn(Block) -> Vec<Block>| {
             let theirs = fs::read_to_string(program.with_extension(answer)).unwrap();
-            // Bril calls an entry without a label `b1`.
-            let theirs = theirs.replace("\"b1\"", "\"entry\"");
+            // Bril calls the entry that it adds `entry1`.
+            let theirs = theirs.replace("\"entry1\"", "\"entry\"");
             let theirs: BTreeMap<&str, BTreeSet<&str>> = serde_json::from_str(&theirs).unwrap();
             let names = |block| ours(block).into_iter().map(|it| f.block_name(it)).collect();
             let ours = f.blocks.keys().map(|block| (f.block_name(block), names(block))).collect();

@@ -11,7 +11,7 @@ use crate::{generator, outcome_in_every_form, read_clean};
 
 #[test]
 fn they_do_what_gcc_makes_them_do() {
-    let binary = format!("{}/random", env!("CARGO_TARGET_TMPDIR"));
+    let binary = format!("{}/random{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
     let path = format!("{binary}.c");
     for seed in 0..env::var("C_PROGRAMS").map_or(25, |count| count.parse().unwrap()) {
         let source = generator::program(seed);
@@ -30,4 +30,5 @@ fn they_do_what_gcc_makes_them_do() {
             "seed {seed}, in {path}"
         );
     }
+    [path, binary].iter().try_for_each(fs::remove_file).unwrap();
 }

@@ -9,6 +9,10 @@ typedef unsigned short uint16_t;
 typedef unsigned uint32_t;
 typedef unsigned long uint64_t, uintmax_t, uintptr_t, size_t;
 typedef struct FILE FILE;
+#define INT32_C(n) ((int32_t)(n))
+#define UINT32_C(n) ((uint32_t)(n))
+#define INT64_C(n) ((int64_t)(n))
+#define UINT64_C(n) ((uint64_t)(n))
 #define PRId32 "d"
 #define PRIu32 "u"
 #define PRIx32 "x"

@@ -90,6 +90,9 @@ impl<'s> Preprocessor<'s> {
                 header if is_standard(header.trim_matches('"')) => {}
                 header => return fault(span, outside(&format!("the header {header}"))),
             },
+            "pragma" if join(rest).starts_with("pack") => {
+                return fault(span, outside("`#pragma pack`"));
+            }
             "pragma" | "line" | "warning" => {}
             "error" => return fault(span, join(rest)),
             other => return fault(span, outside(&format!("`#{other}`"))),

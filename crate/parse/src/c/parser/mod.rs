@@ -6,7 +6,7 @@ mod notation;
 mod statement;
 
 use phiscope_ir::{Language, Span};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::lexer::{Kind, Token, join};
 use super::outside;
@@ -34,8 +34,7 @@ struct Parser<'s, 'a> {
     /// Where the last line that the notation began ends.
     line_end: usize,
     is_notation: bool,
-    /// The functions that have been defined so far.
-    functions: FxHashSet<&'s str>,
+
     /// The next `=` compares, as in `if x = 0 goto L`.
     is_in_test: bool,
     /// By where each starts, the lines that a jump names by their place in the file.
@@ -59,7 +58,7 @@ pub fn parse<'s>(
         at: 0,
         limit: tokens.len(),
         line_end: 0,
-        functions: FxHashSet::default(),
+
         is_notation: language == Language::Tac,
         is_in_test: false,
         unwritten_numbers: notation::unwritten_numbers(source, tokens),
@@ -267,7 +266,7 @@ impl<'s> Parser<'s, '_> {
     fn definition(&mut self, header: Declaration<'s>, start: usize) -> Definition<'s> {
         let undeclared = std::mem::take(&mut self.symbols.undeclared);
         self.symbols.outer_names.clear();
-        self.functions.insert(header.declarators[0].name.text);
+
         let body = self.scoped(|this| {
             let parameters = header.declarators[0].parameters.iter().flat_map(|it| &it.list);
             parameters.filter_map(|it| it.declarator.symbol).for_each(|it| this.symbols.reveal(it));

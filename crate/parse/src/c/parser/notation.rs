@@ -268,12 +268,8 @@ impl<'s> Parser<'s, '_> {
             self.at = start;
             return Ok(StatementKind::Expr(self.assignment()?));
         };
-        let word = self.peek().text;
-        if sign.is_empty()
-            && PHIS.contains(&word)
-            && !self.functions.contains(word)
-            && self.ahead(1).text == "("
-        {
+
+        if sign.is_empty() && PHIS.contains(&self.peek().text) && self.ahead(1).text == "(" {
             self.at += 2;
             self.note_assigned(&target);
             let operands =
