@@ -105,8 +105,10 @@ function wasmRust() {
 function cargoTool(program, crate, version) {
   const root = join(CACHE, `${program}-${version}`);
   if (!existsSync(join(root, "bin", program))) {
-    say(`Building ${program} ${version} into ${root} (once, in a few minutes)`);
-    run("cargo", ["install", crate, "--version", version, "--locked", "--root", root]);
+    say(`Building ${program} ${version} into ${root} (only once)`);
+    const args = ["install", crate, "--version", version, "--locked", "--root", root];
+    // These tools run for a second or two, and optimising them would take minutes.
+    run("cargo", args, { CARGO_PROFILE_RELEASE_OPT_LEVEL: "0" });
   }
   return join(root, "bin");
 }

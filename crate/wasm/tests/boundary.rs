@@ -54,11 +54,13 @@ fn a_lesson_has_as_many_frames_as_it_says() {
 
 #[wasm_bindgen_test]
 fn a_name_in_the_source_leads_to_its_definition() {
-    let mut workspace = Workspace::new(COUNTER.into(), None);
+    let source =
+        "define i32 @f(i32 %a) {\n %b = add i32 %a, 1\n %c = mul i32 %b, %b\n ret i32 %c\n}";
+    let mut workspace = Workspace::new(source.into(), None);
     show(&mut workspace, "graph");
-    let offset = COUNTER.rfind("%new").unwrap() + 1;
+    let offset = source.rfind("%b").unwrap() + 1;
     let mentions = receive(workspace.mentions(send(json!({"offset": offset}))).unwrap().unwrap());
-    assert_eq!(mentions["definitions"][0]["from"], COUNTER.find("%new").unwrap());
+    assert_eq!(mentions["definitions"][0]["from"], source.find("%b").unwrap());
 }
 
 #[wasm_bindgen_test]
