@@ -28,6 +28,17 @@ pub enum Claim {
     Fits(Value),
 }
 
+impl Test {
+    /// The values that decide it.
+    pub fn operands(self, f: &Function) -> SmallVec<[Value; 2]> {
+        match self.claim {
+            Claim::Compare(_, a, b) => [a, b].into(),
+            Claim::Fits(call) => f.operands(call).into(),
+            Claim::Is(_) => SmallVec::from_elem(self.source, 1),
+        }
+    }
+}
+
 pub type Tests = SmallVec<[Test; 2]>;
 
 #[derive(Clone, Copy)]

@@ -2,13 +2,15 @@
 
 use std::cell::OnceCell;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_ir::{CastOp, Flags, Function, Op, Type, Value};
 
 use crate::{Dominators, Loop, Loops, Origins};
 
 /// A pointer is traced through this many phis and selects, and compared this deep.
 const MAX_TRACED: usize = 8;
+/// This many of a loop's writes are looked at. Any further one may write anywhere.
+const MAX_WRITES: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Writer {
@@ -24,6 +26,8 @@ pub struct Memory<'a> {
     loops: &'a Loops,
     origins: &'a Origins,
     pointers: OnceCell<Pointers>,
+    /// For each loop, the instructions that may write to memory.
+    writes: Vec<OnceCell<Vec<Value>>>,
 }
 
 #[derive(Default)]
@@ -48,32 +52,53 @@ impl<'a> Memory<'a> {
         loops: &'a Loops,
         origins: &'a Origins,
     ) -> Memory<'a> {
-        Memory { f, dominators, loops, origins, pointers: OnceCell::new() }
+        Memory {
+            f,
+            dominators,
+            loops,
+            origins,
+            pointers: OnceCell::new(),
+            writes: vec![OnceCell::new(); loops.ids().len()],
+        }
     }
 
     /// An instruction of the loop that may change what `load` reads; an evident one if there is one.
     pub fn writer(&self, load: Value, id: Loop) -> Option<Writer> {
-        let (f, address) = (self.f, self.f.operands(load)[0]);
-        let mut possible = None;
-        for &value in self.loops.blocks(id).iter().flat_map(|&block| &f[block].instructions) {
-            // After an atomic access, another thread's writes may show.
-            let writes_anywhere = f[value].flags.intersects(Flags::WRITES | Flags::ATOMIC)
-                || f[value].op == Op::Unread;
-            let may_write = match (f[value].op, f.operands(value)) {
-                (Op::Store, &[_, target]) if self.are_alike(address, target, MAX_TRACED) => {
-                    return Some(Writer::Evident(value));
-                }
-                _ if possible.is_some() => false,
-                (Op::Store, &[stored, target])
-                    if self.may_overlap((address, f[load].ty), (target, f[stored].ty)) =>
-                {
-                    true
-                }
-                _ => writes_anywhere && !self.is_private(self.pointers().base(address).0),
-            };
-            possible = possible.or(may_write.then_some(Writer::Possible(value)));
-        }
-        possible
+        let (f, address, writes) = (self.f, self.f.operands(load)[0], self.writes(id));
+        let is_evident = |&&write: &&Value| {
+            f[write].op == Op::Store && self.are_alike(address, f.operands(write)[1], MAX_TRACED)
+        };
+        let is_possible = |&&write: &&Value| match (f[write].op, f.operands(write)) {
+            (Op::Store, &[stored, target])
+                if self.may_overlap((address, f[load].ty), (target, f[stored].ty)) =>
+            {
+                true
+            }
+            _ => may_write_anywhere(f, write) && !self.is_private(self.pointers().base(address).0),
+        };
+        let possible = || {
+            writes
+                .iter()
+                .find(is_possible)
+                .or(writes.get(MAX_WRITES))
+                .copied()
+                .map(Writer::Possible)
+        };
+        writes.iter().find(is_evident).copied().map(Writer::Evident).or_else(possible)
+    }
+
+    fn writes(&self, id: Loop) -> &[Value] {
+        self.writes[id.index()].get_or_init(|| {
+            let instructions = self
+                .loops
+                .blocks(id)
+                .iter()
+                .flat_map(|&block| self.f[block].instructions.iter().copied());
+            instructions
+                .filter(|&value| self.f[value].op == Op::Store || may_write_anywhere(self.f, value))
+                .take(MAX_WRITES + 1)
+                .collect()
+        })
     }
 
     fn are_alike(&self, a: Value, b: Value, depth: usize) -> bool {
@@ -196,6 +221,12 @@ impl<'a> Memory<'a> {
             _ => None,
         }
     }
+}
+
+/// After an atomic access, another thread's writes may show.
+fn may_write_anywhere(f: &Function, instruction: Value) -> bool {
+    f[instruction].flags.intersects(Flags::WRITES | Flags::ATOMIC)
+        || f[instruction].op == Op::Unread
 }
 
 fn size(ty: Type) -> Option<i128> {

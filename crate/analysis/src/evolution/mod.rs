@@ -14,10 +14,12 @@ mod count;
 mod cycle;
 mod exact;
 mod obstacle;
+mod orbit;
 mod prover;
 mod recurrence;
 mod simulate;
 mod solver;
+mod update;
 mod values;
 
 use cranelift_entity::SecondaryMap;

@@ -13,14 +13,10 @@ use smallvec::SmallVec;
 
 use super::choices::agreed;
 use super::solver::Solver;
+use super::update::solve;
 use super::{Class, Exact, Growth, Obstacle};
-use crate::algebra::{Algebra, ChainOp, EXACT, Expr, Node, Operator};
+use crate::algebra::{ChainOp, EXACT, Expr, Node};
 use crate::{Loop, Sign};
-
-/// The longest period that is looked for, and the most phis that may take part in it.
-pub(super) const MAX_PERIOD: usize = 16;
-/// The most trips that may come before a period sets in.
-const MAX_LEAD_IN: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct Recurrence {
@@ -151,12 +147,15 @@ impl Solver<'_> {
             }
         }
         self.exprs[phi] = solution.into();
+        self.solved_leaves |= self.algebra.leaves(x);
         self.recurrence_mut(phi).rule = Some(rule);
         Some(())
     }
 
     /// Solves the same recurrence over the integers, which works if every step on it has a flag.
     fn solve_exactly(&mut self, phi: Value, id: Loop, sign: Sign) -> Option<Exact> {
+        let (update, header) = (*self.arrivals(phi, id, true).first()?, self.loops[id].header);
+        (update == phi || self.promised(update, sign, header)?.flag.is_some()).then_some(())?;
         let Equation { x, start, update, flag } = self.equation(phi, id, sign)?;
         let (expr, rule) = solve(&mut self.algebra, id, x, start, update)?;
         matches!(rule, Rule::Adds(_) | Rule::Scales { .. } | Rule::Lags)
@@ -176,182 +175,4 @@ impl Solver<'_> {
         })?;
         Some(Equation { x: self.algebra.read(symbol, sign), start, update, flag })
     }
-
-    /// `phi` and the unsolved phis that it hangs on, with their updates, if it hangs on nothing else.
-    pub(super) fn system(&mut self, phi: Value, id: Loop) -> Option<Vec<(Value, Expr)>> {
-        let mut system = vec![(phi, self.settled_update(phi)?)];
-        for place in 0..MAX_PERIOD {
-            let Some(&(_, update)) = system.get(place) else { return Some(system) };
-            for unknown in self.algebra.unknowns(update, id) {
-                let other = self
-                    .algebra
-                    .as_symbol(unknown)
-                    .filter(|&other| self.carrier(other) == Some(id))?;
-                if system.iter().all(|&(known, _)| known != other) {
-                    system.push((other, self.settled_update(other)?));
-                }
-            }
-        }
-        None
-    }
-
-    /// Steps the phi's system from its start, in symbols, until a state comes again.
-    fn orbit(&mut self, phi: Value, id: Loop) -> Option<Expr> {
-        let system = self.system(phi, id)?;
-        let start = system
-            .iter()
-            .map(|(phi, _)| self.recurrences[phi].start)
-            .collect::<Option<Vec<Expr>>>()?;
-        let algebra = &mut self.algebra;
-        let (states, lead_in) = until_repeat(start, |state| {
-            let next = system.iter().map(|&(_, update)| {
-                let next = algebra.rewrite(update, &mut |algebra, part| {
-                    let symbol = algebra.as_symbol(part)?;
-                    Some(state[system.iter().position(|&(phi, _)| phi == symbol)?])
-                });
-                (algebra.is_invariant(next, id) && algebra.is_small(next)).then_some(next)
-            });
-            next.collect()
-        })?;
-        Some(algebra.lasso(id, &states.iter().map(|state| state[0]).collect::<Vec<_>>(), lead_in))
-    }
-}
-
-/// The states up to the first that repeats, and how many of them come before the period.
-pub(super) fn until_repeat<T: PartialEq>(
-    start: T,
-    mut step: impl FnMut(&T) -> Option<T>,
-) -> Option<(Vec<T>, usize)> {
-    let mut states = vec![start];
-    while states.len() <= MAX_PERIOD {
-        let next = step(states.last()?)?;
-        match states.iter().position(|state| *state == next) {
-            Some(lead_in) => return (lead_in <= MAX_LEAD_IN).then_some((states, lead_in)),
-            None => states.push(next),
-        }
-    }
-    None
-}
-
-/// Solves `x ← update`, where nothing but `x` may be unknown.
-fn solve(
-    algebra: &mut Algebra,
-    id: Loop,
-    x: Expr,
-    start: Expr,
-    update: Expr,
-) -> Option<(Expr, Rule)> {
-    let width = algebra.width(x);
-    let [rest, once] = [0, 1].map(|number| {
-        let number = algebra.constant(number, width);
-        algebra.substitute(update, x, number)
-    });
-    if rest == update {
-        return algebra
-            .unknowns(update, id)
-            .is_empty()
-            .then(|| (algebra.peeled(id, start, update), Rule::Lags));
-    }
-    if let Node::Binary(op, left, by) = *algebra.node(update)
-        && left == x
-        && algebra.is_step(by, id)
-    {
-        let op = match op {
-            Operator::LShr => ChainOp::LShr,
-            Operator::AShr => ChainOp::AShr,
-            Operator::UDiv => ChainOp::UDiv,
-            Operator::SDiv => ChainOp::SDiv,
-            _ => return None,
-        };
-        return Some((algebra.chain(id, start, op, by), Rule::Divides(op, by)));
-    }
-    let factor = algebra.sub(once, rest);
-    let scaled = algebra.mul(factor, x);
-    if algebra.add(scaled, rest) != update {
-        return solve_low_bits(algebra, id, x, start, update);
-    }
-    (algebra.unknowns(factor, id).is_empty() && algebra.unknowns(rest, id).is_empty())
-        .then_some(())?;
-    let rule = if algebra.as_const(factor) == Some(1) {
-        Rule::Adds(rest)
-    } else {
-        Rule::Scales { factor, rest }
-    };
-    Some((solve_linear(algebra, id, start, factor, rest)?, rule))
-}
-
-/// Solves `x ← factor · x + rest`.
-fn solve_linear(
-    algebra: &mut Algebra,
-    id: Loop,
-    start: Expr,
-    factor: Expr,
-    rest: Expr,
-) -> Option<Expr> {
-    match (algebra.as_integer(factor), algebra.node(rest).clone()) {
-        _ if algebra.as_const(factor) == Some(1)
-            && let Some(step) = algebra.as_step(rest, id) =>
-        {
-            Some(algebra.chain(id, start, ChainOp::Add, step))
-        }
-        (Some(1), Node::Peeled { id: own, first, rest }) if own == id => {
-            let second = algebra.add(start, first);
-            let later = solve_linear(algebra, id, second, factor, rest)?;
-            Some(algebra.peeled(id, start, later))
-        }
-        (Some(-1), _) if algebra.is_invariant(rest, id) => {
-            let other = algebra.sub(rest, start);
-            Some(algebra.periodic(id, &[start, other]))
-        }
-        (_, Node::Const(0)) => {
-            let step = algebra.as_step(factor, id)?;
-            Some(algebra.chain(id, start, ChainOp::Mul, step))
-        }
-        // The differences obey the same rule, with the differences of `rest`.
-        _ if algebra.is_invariant(factor, id) => {
-            let (first, change) = match algebra.as_chain(rest, id) {
-                Some(chain) if chain.op == ChainOp::Add => (chain.start, chain.step),
-                _ if algebra.is_invariant(rest, id) => {
-                    (rest, algebra.constant(0, algebra.width(rest)))
-                }
-                _ => return None,
-            };
-            let scaled = algebra.mul(factor, start);
-            let difference = algebra.sum(
-                algebra.width(start),
-                0,
-                &[(scaled, 1), (first, 1), (start, u128::MAX)],
-            );
-            let step = solve_linear(algebra, id, difference, factor, change)
-                .filter(|&step| algebra.is_step(step, id))?;
-            Some(algebra.chain(id, start, ChainOp::Add, step))
-        }
-        _ => None,
-    }
-}
-
-/// Solves an update such as `(x + 1) & 255`, by solving for the low bits first.
-fn solve_low_bits(
-    algebra: &mut Algebra,
-    id: Loop,
-    x: Expr,
-    start: Expr,
-    update: Expr,
-) -> Option<(Expr, Rule)> {
-    let low = algebra.find_part(update, &|part| *algebra.node(part) == Node::Trunc(x))?;
-    let width = algebra.width(low);
-    let (low_start, low_update) = (algebra.trunc(start, width), algebra.trunc(update, width));
-    let (solution, _) = solve(algebra, id, low, low_start, low_update)?;
-    let later = Some(algebra.substitute(update, low, solution))
-        .filter(|&later| algebra.unknowns(later, id).is_empty())?;
-    let whole = match algebra.node(update).clone() {
-        Node::Extend(sign, inner)
-            if inner == low_update
-                && algebra.resize(low_start, sign, algebra.width(x)) == start =>
-        {
-            algebra.resize(solution, sign, algebra.width(x))
-        }
-        _ => algebra.peeled(id, start, later),
-    };
-    Some((whole, Rule::Narrows(width.bits())))
 }

@@ -5,7 +5,7 @@ use phiscope_run::{Datum, compute};
 use smallvec::SmallVec;
 
 use super::choices::agreed;
-use super::recurrence::until_repeat;
+use super::orbit::until_repeat;
 use super::solver::Solver;
 use crate::Loop;
 use crate::algebra::Expr;

@@ -24,6 +24,8 @@ pub(super) struct Solver<'a> {
     pub exprs: SecondaryMap<Value, PackedOption<Expr>>,
     pub promises: FxHashMap<(Value, Sign), Exact>,
     pub recurrences: FxHashMap<Value, Recurrence>,
+    /// The [`leaves`](Algebra::leaves) of the solved phis whose symbols may still be in use.
+    pub solved_leaves: u64,
     pub trips: SecondaryMap<Loop, Trips>,
     /// Integers that a loop's back edges never outnumber.
     pub limits: SecondaryMap<Loop, SmallVec<[Expr; 2]>>,
@@ -63,6 +65,7 @@ impl<'a> Solver<'a> {
             exprs: SecondaryMap::with_capacity(f.values.len()),
             promises: FxHashMap::default(),
             recurrences: FxHashMap::default(),
+            solved_leaves: 0,
             trips: SecondaryMap::new(),
             limits: SecondaryMap::new(),
             prover: Prover::default(),

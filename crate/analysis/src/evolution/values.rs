@@ -72,8 +72,11 @@ impl Solver<'_> {
 
     /// Replaces the phis of the loops around `block` by their solutions.
     pub(super) fn settle(&mut self, e: Expr, block: Block) -> Expr {
-        let Solver { algebra, recurrences, loops, exprs, promises, .. } = self;
+        let Solver { algebra, recurrences, loops, exprs, promises, solved_leaves, .. } = self;
         let settled = algebra.rewrite(e, &mut |algebra, part| {
+            if algebra.leaves(part) & *solved_leaves == 0 {
+                return Some(part);
+            }
             let (inner, sign) = match *algebra.node(part) {
                 Node::Extend(sign, inner) => (inner, Some(sign)),
                 _ => (part, None),

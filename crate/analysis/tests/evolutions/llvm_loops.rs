@@ -18,7 +18,7 @@ struct Writer<'a> {
     lines: Vec<String>,
 }
 
-/// It works at `bits`, in places at twice that, and nests loops up to `depth` deep.
+/// It works at `bits`, in places at a little more, and nests loops up to `depth` deep.
 pub fn function(rng: &mut Rng, bits: u32, parameters: &[u32], depth: u32) -> String {
     let attribute = if rng.u8(..4) == 0 { "mustprogress" } else { "" };
     let mut writer = Writer { rng, bits, parameters, variables: Vec::new(), lines: Vec::new() };
@@ -34,7 +34,7 @@ pub fn function(rng: &mut Rng, bits: u32, parameters: &[u32], depth: u32) -> Str
     }
     for variable in 0..2 {
         let (value, bits) = (writer.load(variable), writer.variables[variable]);
-        writer.resized(value, bits, 3 * writer.bits);
+        writer.resized(value, bits, (3 * writer.bits).min(128));
     }
     let parameters: Vec<String> =
         parameters.iter().enumerate().map(|(n, bits)| format!("i{bits} %p{n}")).collect();
@@ -97,18 +97,22 @@ impl Writer<'_> {
     }
 
     fn constant(&mut self, bits: u32) -> String {
-        let (half, any) = (1i64 << (bits - 1), self.rng.i64(0..1 << bits));
+        let (half, any) = (1i128 << (bits - 1), self.rng.i128(0..1 << bits));
         let number =
             self.pick(&[0, 0, 0, 1, 1, 1, -1, -1, 2, 2, -2, 3, 4, half - 1, -half, any, any]);
         ((number + half).rem_euclid(2 * half) - half).to_string()
+    }
+
+    fn parameter(&mut self, bits: u32) -> String {
+        let parameter = self.rng.usize(..self.parameters.len());
+        self.resized(format!("%p{parameter}"), self.parameters[parameter], bits)
     }
 
     fn invariant(&mut self, bits: u32) -> String {
         if self.rng.bool() {
             return self.constant(bits);
         }
-        let parameter = self.rng.usize(..self.parameters.len());
-        let value = self.resized(format!("%p{parameter}"), self.parameters[parameter], bits);
+        let value = self.parameter(bits);
         if self.rng.u8(..4) == 0 { self.operation(value, bits) } else { value }
     }
 
@@ -208,7 +212,8 @@ impl Writer<'_> {
             ));
             return self.emit(format!("extractvalue {{i{bits}, i1}} {pair}, 1"));
         }
-        let (predicate, b) = (self.pick(&PREDICATES), self.operand(bits));
+        let b = if self.rng.bool() { self.parameter(bits) } else { self.operand(bits) };
+        let predicate = self.pick(&PREDICATES);
         let (a, b) = if self.rng.u8(..4) == 0 { (b, a) } else { (a, b) };
         self.emit(format!("icmp {predicate} i{bits} {a}, {b}"))
     }

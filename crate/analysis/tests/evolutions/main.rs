@@ -82,6 +82,18 @@ fn claims_hold_at_4_bits_for_all_inputs() {
     });
 }
 
+/// Here the analysis's own arithmetic could overflow.
+#[test]
+fn claims_hold_for_wide_numbers() {
+    check(400, Language::Llvm, 800, |rng| {
+        let bits = [62, 64, 64, 118, 121][rng.usize(..5)];
+        let mut number =
+            || ((rng.u128(..2) << (bits - 1)).wrapping_add_signed(rng.i128(-9..12))) % (1 << bits);
+        let inputs = (0..24).map(|_| vec![number(), number()]).collect();
+        (llvm_loops::function(rng, bits, &[bits, bits], 2), inputs)
+    });
+}
+
 #[test]
 fn claims_hold_in_c_nests() {
     check(400, Language::C, 3000, |rng| {

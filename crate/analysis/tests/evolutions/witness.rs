@@ -181,8 +181,7 @@ impl<'a> Witness<'a> {
             format!("the matrix of {} is wrong", it.f.name_of(phi))
         });
         let Some(growth) = recurrence.growth else { return };
-        let (least, most) =
-            (growth.least.unwrap_or(i64::MIN.into()), growth.most.unwrap_or(i64::MAX.into()));
+        let (least, most) = (growth.least.unwrap_or(-1 << 90), growth.most.unwrap_or(1 << 90));
         let holds = match growth.sign {
             Some(sign) => {
                 (least..=most).contains(&(sign.read(now, width) - sign.read(before, width)))

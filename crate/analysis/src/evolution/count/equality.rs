@@ -2,7 +2,8 @@
 
 use phiscope_ir::{Op, Predicate};
 
-use super::comparison::{Attempt, Number, Order, Side, Verdict};
+use super::attempt::{Attempt, Number, Verdict};
+use super::comparison::{Order, Side};
 use super::{Condition, Ground, Method};
 use crate::Sign;
 use crate::algebra::{Chain, EXACT, Expr, Node, Operator, odd_inverse};
@@ -26,14 +27,23 @@ impl Solver<'_> {
         )
     }
 
-    pub(super) fn count_until_equal(&mut self, sides: [Side; 2], attempt: &mut Attempt) -> Verdict {
-        match self.moving_difference(sides, attempt) {
-            Some(difference) => self.count_to_zero(difference, sides, attempt),
-            None => (self.count_until_shifted_out(sides, attempt))
-                .or_else(|| self.count_as_ordered(sides, attempt))
-                .or_else(|| self.count_never_passing(sides, attempt))
-                .unwrap_or(Verdict::Unknown(Cause::Uneven)),
+    pub(super) fn count_until_equal(
+        &mut self,
+        mut sides: [Side; 2],
+        attempt: &mut Attempt,
+    ) -> Verdict {
+        if let Some(difference) = self.moving_difference(sides, attempt) {
+            return self.count_to_zero(difference, sides, attempt);
         }
+        self.count_until_shifted_out(sides, attempt).unwrap_or_else(|| {
+            for [_, readings @ ..] in sides.iter_mut().map(Side::forms) {
+                readings.into_iter().for_each(|form| *form = self.unwrapped(*form, attempt.scope));
+            }
+            let ordered = self
+                .count_as_ordered(sides, attempt)
+                .or_else(|| self.count_never_passing(sides, attempt));
+            ordered.unwrap_or(Verdict::Unknown(Cause::Uneven))
+        })
     }
 
     /// The wrapped sides, without an extension that both have.

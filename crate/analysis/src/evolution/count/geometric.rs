@@ -3,7 +3,8 @@
 use phiscope_ir::Width;
 
 use super::Method;
-use super::comparison::{Attempt, Number, Order, Side, Verdict};
+use super::attempt::{Attempt, Number, Verdict};
+use super::comparison::{Order, Side};
 use crate::algebra::{Chain, ChainOp, EXACT, Expr, Node, Operator};
 use crate::evolution::Cause;
 use crate::evolution::solver::Solver;

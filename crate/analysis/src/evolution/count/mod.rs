@@ -2,6 +2,7 @@
 //! with the first that fails.
 
 mod answer;
+mod attempt;
 mod comparison;
 mod equality;
 mod exits;
@@ -20,6 +21,9 @@ use super::solver::Solver;
 use crate::algebra::{Expr, Operator};
 use crate::{Loop, Sign};
 
+/// The prover is told of this many bounds on one loop.
+const MAX_LIMITS: usize = 4;
+
 impl Solver<'_> {
     /// Counts the exits that have no firm answer yet, and sums them all up.
     pub(super) fn count_trips(&mut self, id: Loop) {
@@ -31,6 +35,7 @@ impl Solver<'_> {
         for exit in exits.iter_mut().filter(|exit| !exit.is_settled()) {
             self.count_exit(id, exit, is_sole);
             if let Some(limit) = exit.limit().filter(|limit| limit.premises.is_past_fact())
+                && self.limits[id].len() < MAX_LIMITS
                 && !self.limits[id].contains(&limit.integer)
             {
                 self.limits[id].push(limit.integer);

@@ -2,7 +2,8 @@
 
 use phiscope_ir::Width;
 
-use super::comparison::{Attempt, Number, Order, Verdict};
+use super::attempt::{Attempt, Number, Verdict};
+use super::comparison::Order;
 use super::{Ground, Method};
 use crate::algebra::{Chain, ChainOp, EXACT, Expr, Node, Operator};
 use crate::evolution::Cause;

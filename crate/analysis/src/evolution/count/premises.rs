@@ -2,7 +2,7 @@
 
 use phiscope_ir::{Predicate, Value, Width};
 
-use super::comparison::Attempt;
+use super::attempt::Attempt;
 use crate::algebra::{EXACT, Expr, Node, Terms};
 use crate::evolution::solver::Solver;
 use crate::{Interval, Sign};

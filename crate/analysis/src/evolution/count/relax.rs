@@ -1,6 +1,7 @@
 //! Bounds a test whose sides are not known exactly, by the slowest that they can approach.
 
-use super::comparison::{Attempt, Number, Order, Verdict};
+use super::attempt::{Attempt, Number, Verdict};
+use super::comparison::Order;
 use super::ordered::Race;
 use crate::algebra::{ChainOp, EXACT, Expr, Node};
 use crate::evolution::prover::{Linear, least_multiple};

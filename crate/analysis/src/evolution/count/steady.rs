@@ -3,7 +3,8 @@
 use phiscope_ir::{Flags, Op, Value};
 
 use super::Steady;
-use super::comparison::{Attempt, Comparison};
+use super::attempt::Attempt;
+use super::comparison::Comparison;
 use crate::Loop;
 use crate::evolution::solver::Solver;
 use crate::memory::Writer;

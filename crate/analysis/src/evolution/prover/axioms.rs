@@ -72,7 +72,7 @@ impl Solver<'_> {
     }
 
     fn is_mentioned(&mut self, unknown: Expr, scope: Scope) -> bool {
-        !self.facts_about(unknown, scope).is_empty()
+        !self.facts_about(unknown, 0, scope).is_empty()
     }
 
     /// `e` as an operation on two integers.

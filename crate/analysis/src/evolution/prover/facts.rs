@@ -4,14 +4,19 @@ use std::rc::Rc;
 
 use phiscope_ir::{Block, Predicate, Value};
 
+use smallvec::SmallVec;
+
 use super::Linear;
 use crate::Sign;
 use crate::algebra::Expr;
+use crate::evolution::Ground;
 use crate::evolution::solver::Solver;
 use crate::guards::Claim;
 
 /// A proof looks at this many of the nearest guards.
 const MAX_GUARDS: usize = 200;
+/// Of those about one unknown, it tries this many.
+const MAX_TRIED: usize = 10;
 const MAX_NESTING: u32 = 3;
 const MAX_BITS: u32 = 120;
 
@@ -30,7 +35,7 @@ pub struct Guard {
     facts: Option<Rc<[Fact]>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Fact {
     Natural(Linear),
     Nonzero(Linear),
@@ -72,30 +77,37 @@ impl Solver<'_> {
     }
 
     /// The guards of `scope` that may mention a part of `e`.
-    fn guards_about(&self, e: Expr, scope: Scope) -> Vec<usize> {
+    fn guards_about(&self, e: Expr, scope: Scope) -> SmallVec<[u32; 16]> {
         let (guards, leaves) = (&self.prover.guards, self.algebra.leaves(e));
         let all = std::iter::successors(scope.0, |&guard| guards[guard as usize].earlier.0);
         all.take(MAX_GUARDS)
-            .map(|guard| guard as usize)
-            .filter(|&guard| guards[guard].leaves & leaves != 0)
+            .filter(|&guard| guards[guard as usize].leaves & leaves != 0)
+            .take(3 * MAX_TRIED)
             .collect()
     }
 
-    /// The facts that mention `unknown`, each with the test that it comes from.
+    /// The facts that bound `unknown` from below if `side` is 1, from above if it is −1, and from
+    /// either if it is 0. Each comes with the test that it follows from.
     pub(super) fn facts_about(
         &mut self,
         unknown: Expr,
+        side: i128,
         scope: Scope,
     ) -> Vec<(Option<Value>, Fact)> {
-        let mentions = |form: &Linear| form.coefficient(unknown) != 0;
-        let supposed = self.prover.supposed.iter().filter(|form| mentions(form));
+        let bounds = |form: &Linear| ![0, -side].contains(&form.coefficient(unknown).signum());
+        let supposed = self.prover.supposed.iter().filter(|form| bounds(form));
         let mut found: Vec<_> = supposed.map(|form| (None, Fact::Natural(form.clone()))).collect();
         for guard in self.guards_about(unknown, scope) {
-            for fact @ (Fact::Natural(form) | Fact::Nonzero(form)) in
-                self.facts_of(guard).iter().flat_map(|facts| facts.iter())
-            {
-                if mentions(form) {
-                    found.push((Some(self.prover.guards[guard].source), fact.clone()));
+            for fact in self.facts_of(guard as usize).iter().flat_map(|facts| facts.iter()) {
+                let is_useful = match fact {
+                    Fact::Natural(form) => bounds(form),
+                    Fact::Nonzero(form) => form.coefficient(unknown) != 0,
+                };
+                if is_useful
+                    && found.len() < MAX_TRIED
+                    && found.iter().all(|(_, known)| known != fact)
+                {
+                    found.push((Some(self.prover.guards[guard as usize].source), fact.clone()));
                 }
             }
         }
@@ -145,7 +157,7 @@ impl Solver<'_> {
     pub(in crate::evolution) fn pinned(&mut self, mut e: Expr, scope: Scope) -> Expr {
         for guard in self.guards_about(e, scope) {
             let Guard { predicate: Predicate::Eq, sides: [a, b], block, source, .. } =
-                self.prover.guards[guard]
+                self.prover.guards[guard as usize]
             else {
                 continue;
             };
@@ -153,7 +165,7 @@ impl Solver<'_> {
             if self.algebra.as_symbol(a).is_some() && self.algebra.as_const(b).is_some() {
                 let pinned = self.algebra.substitute(e, a, b);
                 if std::mem::replace(&mut e, pinned) != pinned {
-                    self.grounds.push(crate::evolution::Ground::Guard(source));
+                    self.grounds.push(Ground::Guard(source));
                 }
             }
         }

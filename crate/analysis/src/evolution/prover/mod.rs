@@ -21,7 +21,7 @@ pub(super) use linear::{Linear, least_multiple};
 /// The most facts that one proof chains together.
 const MAX_FACTS: u32 = 5;
 /// The most goals that one query looks at.
-const FUEL: u32 = 120;
+const FUEL: u32 = 48;
 
 #[derive(Default)]
 pub(super) struct Prover {
@@ -93,7 +93,7 @@ impl Solver<'_> {
         };
         self.prover.fuel -= 1;
         let by_guard = |solver: &mut Self| {
-            solver.facts_about(unknown, scope).into_iter().any(|(source, fact)| {
+            solver.facts_about(unknown, by.signum(), scope).into_iter().any(|(source, fact)| {
                 let holds = match fact {
                     Fact::Natural(fact) => {
                         solver.search_with(&goal, unknown, &fact, scope, facts_left)
