@@ -50,10 +50,10 @@ export const overlays: Extension = [lines.extension, numbers.extension, names.ex
 
 export function showMarks({ doc }: EditorState, marks: Mark[]): StateEffect<unknown>[] {
   const tints = new Map<number, string>();
-  for (const { range, series } of marks.filter(({ range }) => range.from < range.to)) {
+  for (const { range, series, obstacle } of marks.filter(({ range }) => range.from < range.to)) {
     const last = doc.lineAt(range.to - 1).number;
     for (let line = doc.lineAt(range.from).number; line <= last; line++) {
-      tints.set(doc.line(line).from, `marked ${seriesClass(series)}`);
+      tints.set(doc.line(line).from, `marked ${obstacle ? "obstacle" : seriesClass(series)}`);
     }
   }
   return [

@@ -43,7 +43,7 @@ function Body({ content, session }: { content: Content; session: Session }): VNo
     case "choice":
       return (
         <div class="control">
-          {content.value.label}
+          <span>{content.value.label}</span>
           <Chooser choice={content.value} session={session} />
         </div>
       );

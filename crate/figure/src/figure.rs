@@ -94,6 +94,8 @@ pub enum RowState {
     /// Yellow, behind a ▶.
     Current,
     Muted,
+    /// Behind a ✕: it keeps an analysis from an answer.
+    Obstacle,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use crate::geometry::{Rect, point};
 use crate::measure::ROW_FONT;
-use crate::svg::card::{disc, marker};
+use crate::svg::card::{cross, disc, marker};
 use crate::svg::edge_class;
 use crate::svg::markup::{arrow, mark_class, picture, put, rect, text};
 use crate::{COLORS, EdgeKind, Mark, NodeState, Run, Style};
@@ -18,6 +18,7 @@ pub enum Glyph {
     Irreducible,
     Arc,
     Disc,
+    Obstacle,
     Slot,
     /// The shape of the recurrence with this colour.
     Marker(usize),
@@ -61,6 +62,11 @@ impl Glyph {
                 Self::Disc => {
                     out.push_str("<g>");
                     disc(out, 1, point(10, 9));
+                }
+                Self::Obstacle => {
+                    out.push_str(r#"<g class="obstacle">"#);
+                    rect(out, "band", patch, 0);
+                    cross(out, point(11, 10));
                 }
                 Self::Slot => {
                     out.push_str("<g>");

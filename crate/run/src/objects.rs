@@ -8,7 +8,8 @@ use crate::memory::Kind;
 use crate::{Datum, Machine, Reason};
 
 impl Machine<'_> {
-    pub(crate) fn global(&mut self, name: &str) -> Result<u64, Reason> {
+    /// The address of a global.
+    pub fn global(&mut self, name: &str) -> Result<u64, Reason> {
         if self.globals.is_empty() {
             self.create_globals()?;
         }

@@ -19,6 +19,7 @@ mod topic;
 mod views;
 mod workspace;
 
+pub use listing::Listing;
 pub use source::Source;
 pub use subject::{Subject, check};
 pub use views::view_names;

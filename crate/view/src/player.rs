@@ -68,12 +68,11 @@ impl Player {
             svg: layout.svg(&scene.figure),
             entry: rect(layout.card_rect(0)),
         };
-        let marks = scene.marks.iter().map(|&(span, series)| (span, Some(series)));
         Page {
             graph,
             panel: self.panel(Vec::new(), false),
             legend: scene.key.clone(),
-            marks: source_marks(source, marks),
+            marks: source_marks(source, scene, std::iter::empty()),
             focus: scene.focus.map(|block| rect(layout.card_rect(block.index()))),
             lesson: self.lesson(),
         }
@@ -112,7 +111,6 @@ impl Player {
         patches.push(self.layout.notes(&moment.notes));
 
         let tints = moment.tints.iter().map(|&(value, series)| (listing.span(value), Some(series)));
-        let own = self.scene.marks.iter().map(|&(span, series)| (span, Some(series)));
         let current = moment.row.map(|value| (listing.span(value), None));
         if !chapter.takes_picks() {
             let contents = moment.sections.iter_mut().flat_map(|section| &mut section.contents);
@@ -125,7 +123,7 @@ impl Player {
             legend: legend.chain(self.scene.key.iter().cloned()).collect(),
             key: chapter.key(listing, step),
             patches: patches.into_iter().map(|it| Patch { key: it.key, svg: it.svg }).collect(),
-            marks: source_marks(source, own.chain(tints).chain(current)),
+            marks: source_marks(source, &self.scene, tints.chain(current)),
             focus: self.focus(&moment),
             panel: self.panel(moment.sections, moment.hides_footer),
             sentence: moment.sentence,
@@ -240,12 +238,21 @@ fn explain_graph(scene: &mut Scene) {
     }
 }
 
+/// The scene's own, and over them those of a step.
 fn source_marks(
     source: &Source,
-    spans: impl Iterator<Item = (Span, Option<u8>)>,
+    scene: &Scene,
+    of_step: impl Iterator<Item = (Span, Option<u8>)>,
 ) -> Vec<page::Mark> {
-    let mark = |(span, series)| page::Mark { range: source.positions.range(span), series };
-    spans.filter(|(span, _)| !span.is_empty()).map(mark).collect()
+    let marks = (scene.marks.iter().map(|&(span, series)| (span, Some(series), false)))
+        .chain(scene.obstacles.iter().map(|&span| (span, None, true)))
+        .chain(of_step.map(|(span, series)| (span, series, false)));
+    let mark = |(span, series, obstacle)| page::Mark {
+        range: source.positions.range(span),
+        series,
+        obstacle,
+    };
+    marks.filter(|(span, ..)| !span.is_empty()).map(mark).collect()
 }
 
 fn rect(figure::Rect { x, y, width, height }: figure::Rect) -> Rect {

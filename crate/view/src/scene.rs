@@ -22,6 +22,8 @@ pub struct Scene {
     pub key: Vec<KeyEntry>,
     /// Source to tint, each in the colour of a series.
     pub marks: Vec<(Span, u8)>,
+    /// Source that is in the way of an answer.
+    pub obstacles: Vec<Span>,
     pub focus: Option<Block>,
     /// Empty unless the view can be stepped.
     pub lesson: Vec<Box<dyn Chapter>>,
@@ -32,8 +34,8 @@ impl Scene {
     pub fn new(topic: &Topic, listing: Listing, title: &str) -> Scene {
         let figure = cards::figure(topic.source, &listing);
         let panel = Panel { title: title.into(), ..Panel::default() };
-        let (footer, key, marks, focus, lesson) = Default::default();
-        Scene { listing, figure, panel, footer, key, marks, focus, lesson }
+        let (footer, key, marks, obstacles, focus, lesson) = Default::default();
+        Scene { listing, figure, panel, footer, key, marks, obstacles, focus, lesson }
     }
 
     pub fn add(&mut self, chapter: impl Chapter + 'static) {

@@ -88,9 +88,7 @@ impl Solver<'_> {
 
     fn coupling(&mut self, phi: Value, id: Loop) -> Option<Class> {
         let mut system = self.system(phi, id).filter(|system| system.len() > 1)?;
-        system.sort_by_key(|&(phi, _)| {
-            self.f.phis(self.loops[id].header).position(|other| other == phi)
-        });
+        system.sort_by_key(|&(phi, _)| phi);
         let symbols =
             system.iter().map(|&(phi, _)| self.own_symbol(phi)).collect::<Option<Vec<Expr>>>()?;
         let (mut matrix, mut rest) = (Vec::new(), Vec::new());

@@ -56,6 +56,23 @@ impl Evolutions {
         Evolutions { algebra, origins, exprs, recurrences, trips }
     }
 
+    /// Why `value`, which is in the loop, is no function of its trips. Such a reason is kept for
+    /// the header's phis only, so this analyses the function again.
+    pub fn obstacle(
+        f: &Function,
+        dominators: &Dominators,
+        loops: &Loops,
+        value: Value,
+        id: Loop,
+    ) -> Obstacle {
+        let origins = Origins::new(f, dominators);
+        let (mut solver, value) =
+            (solver::Solver::new(f, dominators, loops, &origins), origins.of(value));
+        solver.sweep();
+        let part = solver.operand(value, loops[id].header).and_then(|e| solver.blame(e, id, value));
+        part.unwrap_or_else(|| solver.blame_value(value, id))
+    }
+
     /// What `value` is where it is defined. A value that nothing explains is its own symbol.
     pub fn of(&self, value: Value) -> Option<Expr> {
         self.exprs[value].expand()

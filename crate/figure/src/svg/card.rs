@@ -65,11 +65,13 @@ fn strip_labels(out: &mut String, card: &Card, width: i32, is_all_strip: bool) {
 
 fn row(out: &mut String, row: &Row, area: Rect) {
     let middle = area.y + ROW_HEIGHT / 2;
-    let has_band = row.state == RowState::Current || row.color.is_some() || row.pick.is_some();
+    let is_singled_out = matches!(row.state, RowState::Current | RowState::Obstacle);
+    let has_band = is_singled_out || row.color.is_some() || row.pick.is_some();
     if has_band {
         out.push_str("<g");
         match (row.state, row.color) {
             (RowState::Current, _) => out.push_str(r#" class="now""#),
+            (RowState::Obstacle, _) => out.push_str(r#" class="obstacle""#),
             (_, Some(color)) => put!(out, r#" class="tinted c{}""#, color % COLORS),
             _ => {}
         }
@@ -78,6 +80,7 @@ fn row(out: &mut String, row: &Row, area: Rect) {
     }
     match (row.state, row.color) {
         (RowState::Current, _) => pointer(out, point(7, middle)),
+        (RowState::Obstacle, _) => cross(out, point(11, middle)),
         (_, Some(color)) => marker(out, color, point(11, middle)),
         _ => {}
     }
@@ -94,6 +97,10 @@ fn row(out: &mut String, row: &Row, area: Rect) {
 /// The ▶ of the current row or node.
 pub fn pointer(out: &mut String, Point { x, y }: Point) {
     put!(out, r#"<path class="pointer" d="M{x} {y}v-5l8 5-8 5z"/>"#);
+}
+
+pub fn cross(out: &mut String, Point { x, y }: Point) {
+    put!(out, r#"<path class="cross" d="M{x} {y}m-4-4 8 8m0-8-8 8"/>"#);
 }
 
 pub fn marker(out: &mut String, color: usize, Point { x, y }: Point) {

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use phiscope_analysis::{Dominators, Frontiers, Liveness};
-use phiscope_ir::{Block, Function, Op, Span, Value, Variable};
+use phiscope_ir::{Block, Flags, Function, Op, Span, Value, Variable};
 use smallvec::SmallVec;
 
 use super::{Event, Flavor};
@@ -12,6 +12,8 @@ struct Accesses {
     assigned_in: SmallVec<[Block; 4]>,
     /// Some block reads it before it writes it.
     crosses_blocks: bool,
+    /// How the source reads it, for its phis to be shown alike.
+    sign: Flags,
 }
 
 pub fn place_phis(
@@ -49,6 +51,7 @@ pub fn place_phis(
                         .is_live_in(block, variable);
                 let phi = is_wanted
                     .then(|| f.add_value(Op::Phi(Some(variable)), f[variable].ty, Span::default()));
+                phi.iter().for_each(|&phi| f[phi].flags = accesses[variable].sign);
                 phis[block].extend(phi);
                 report(Event::Reached { variable, block, phi });
                 if listed[block].replace(variable) != Some(variable) {
@@ -69,6 +72,7 @@ fn accesses(f: &Function, dominators: &Dominators) -> SecondaryMap<Variable, Acc
         for &instruction in &f[block].instructions {
             let (Op::Get(variable) | Op::Set(variable)) = f[instruction].op else { continue };
             let so_far = &mut accesses[variable];
+            so_far.sign = f[instruction].flags & Flags::UNSIGNED;
             match f[instruction].op {
                 _ if so_far.assigned_in.ends_with(&[block]) => {}
                 Op::Get(_) => so_far.crosses_blocks = true,

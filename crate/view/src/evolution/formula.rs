@@ -3,7 +3,10 @@
 use std::ops::{Add, Mul, Sub};
 
 use crate::page::{Font, Prose, Run};
-use crate::prose::to_text;
+use crate::prose::{plain, to_text};
+
+/// A power or a factorial of numbers is worked out if it is below this.
+const MAX_WORKED_OUT: u128 = 1 << 31;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Formula {
@@ -12,94 +15,148 @@ pub struct Formula {
 
 #[derive(Clone, Debug, PartialEq)]
 struct Term {
-    numerator: i128,
-    denominator: i128,
+    coefficient: Ratio,
     factors: Vec<Prose>,
-    /// Its only factor, such as `a mod 64`, needs brackets beside anything else.
-    is_loose: bool,
+    /// Only a term with one factor binds less than tightly.
+    binding: Binding,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Binding {
+    Tight,
+    /// Such as `a mod 64`, which needs brackets beside anything else.
+    Loose,
+    /// `a if …, else b`, which needs them in a list too.
+    Cases,
+}
+
+/// A numerator and a positive denominator, in lowest terms.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Ratio(i128, i128);
+
+impl Ratio {
+    const ONE: Ratio = Ratio(1, 1);
+
+    fn new(numerator: i128, denominator: i128) -> Option<Ratio> {
+        let common = gcd(numerator, denominator).checked_mul(denominator.signum())?;
+        Some(Ratio(numerator.checked_div(common)?, denominator.checked_div(common)?))
+    }
+
+    fn plus(self, other: Ratio) -> Option<Ratio> {
+        let sum = self.0.checked_mul(other.1)?.checked_add(other.0.checked_mul(self.1)?)?;
+        Ratio::new(sum, self.1.checked_mul(other.1)?)
+    }
+
+    fn times(self, other: Ratio) -> Option<Ratio> {
+        Ratio::new(self.0.checked_mul(other.0)?, self.1.checked_mul(other.1)?)
+    }
+}
+
+fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 { a.wrapping_abs() } else { gcd(b, a.wrapping_rem(b)) }
 }
 
 pub fn upright(text: impl Into<String>) -> Run {
     Run::new(Font::Maths, text)
 }
 
+impl From<i128> for Formula {
+    fn from(number: i128) -> Formula {
+        let (factors, binding) = (Vec::new(), Binding::Tight);
+        Formula::default().with(Term { coefficient: Ratio(number, 1), factors, binding })
+    }
+}
+
 impl Formula {
-    pub fn number(number: i128) -> Formula {
-        Formula::default().with(Term {
-            numerator: number,
-            denominator: 1,
-            factors: Vec::new(),
-            is_loose: false,
-        })
+    fn single(runs: Prose, binding: Binding) -> Formula {
+        Formula { terms: vec![Term { coefficient: Ratio::ONE, factors: vec![runs], binding }] }
     }
 
     pub fn atom(runs: Prose) -> Formula {
-        Formula {
-            terms: vec![Term {
-                numerator: 1,
-                denominator: 1,
-                factors: vec![runs],
-                is_loose: false,
-            }],
-        }
+        Formula::single(runs, Binding::Tight)
+    }
+
+    pub fn loose(runs: Prose) -> Formula {
+        Formula::single(runs, Binding::Loose)
     }
 
     pub fn letter(letter: &str) -> Formula {
         Formula::atom(vec![Run::new(Font::Variable, letter)])
     }
 
-    pub fn loose(runs: Prose) -> Formula {
-        let mut formula = Formula::atom(runs);
-        formula.terms[0].is_loose = true;
-        formula
+    /// `self if condition, else other`
+    pub fn or_else(&self, condition: Prose, other: &Formula) -> Formula {
+        let parts = [self.as_argument(), plain(" if "), condition, plain(", else "), other.prose()];
+        Formula::single(parts.concat(), Binding::Cases)
     }
 
     /// `open a, b close`
-    pub fn enclosed(open: &str, arguments: &[&Formula], close: &str) -> Formula {
-        let arguments: Vec<Prose> = arguments.iter().map(|argument| argument.prose()).collect();
+    pub fn enclosed(open: &str, arguments: &[Formula], close: &str) -> Formula {
+        let arguments: Vec<Prose> = arguments.iter().map(Formula::as_argument).collect();
         Formula::atom(
             [vec![upright(open)], arguments.join(&upright(", ")), vec![upright(close)]].concat(),
         )
     }
 
-    /// `a op b`, for an operator that binds as a product does.
     pub fn infix(&self, operator: &str, other: &Formula) -> Formula {
-        Formula::loose([self.as_product(), vec![upright(operator)], other.as_factor()].concat())
+        let left = match &self.terms[..] {
+            [Term { coefficient: Ratio(_, 1), binding: Binding::Tight, .. }] if operator == "/" => {
+                self.prose()
+            }
+            _ => self.as_factor(),
+        };
+        Formula::loose([left, vec![upright(operator)], other.as_factor()].concat())
+    }
+
+    pub fn floor(&self, divisor: &Formula) -> Formula {
+        match (self.as_number(), divisor.as_number()) {
+            (_, Some(1)) => self.clone(),
+            (Some(a), Some(b @ 1..)) => a.div_euclid(b).into(),
+            _ => Formula::enclosed("⌊", &[self.infix("/", divisor)], "⌋"),
+        }
     }
 
     pub fn power(&self, exponent: &Formula) -> Formula {
-        match exponent.as_number() {
-            Some(0) => Formula::number(1),
-            Some(1) => self.clone(),
+        let worked_out = || self.as_number()?.checked_pow(exponent.as_number()?.try_into().ok()?);
+        match (exponent.as_number(), worked_out()) {
+            (_, Some(number)) if number.unsigned_abs() < MAX_WORKED_OUT => number.into(),
+            (Some(0), _) => 1.into(),
+            (Some(1), _) => self.clone(),
             _ => Formula::atom(raised(self.as_factor(), to_text(&exponent.prose()))),
         }
     }
 
-    pub fn over(mut self, divisor: i128) -> Formula {
-        let terms = std::mem::take(&mut self.terms);
-        let divided = |term: Term| Term {
-            numerator: term.numerator * divisor.signum(),
-            denominator: term.denominator.saturating_mul(divisor.abs()),
-            ..term
-        };
-        terms.into_iter().map(divided).fold(self, Formula::with)
+    pub fn factorial(&self) -> Formula {
+        match self.as_number() {
+            Some(number @ 0..=12) => (1..=number).product::<i128>().into(),
+            _ => Formula::atom([unraised(self.as_factor()), vec![upright("!")]].concat()),
+        }
+    }
+
+    /// `top` choose `count`, as a product.
+    pub fn binomial(&self, count: usize) -> Formula {
+        (0..count as i128)
+            .fold(1.into(), |product, less| (product * (self.clone() - less.into())).over(less + 1))
+    }
+
+    pub fn over(self, divisor: i128) -> Formula {
+        let divided = Ratio::new(1, divisor).and_then(|by| self.scaled(by));
+        divided.unwrap_or_else(|| self.infix("/", &divisor.into()))
     }
 
     pub fn as_number(&self) -> Option<i128> {
         match &self.terms[..] {
             [] => Some(0),
-            [Term { numerator, denominator: 1, factors, .. }] if factors.is_empty() => {
-                Some(*numerator)
+            [Term { coefficient: Ratio(number, 1), factors, .. }] if factors.is_empty() => {
+                Some(*number)
             }
             _ => None,
         }
     }
 
     pub fn constant_term(&self) -> i128 {
-        self.terms
-            .iter()
-            .find(|term| term.factors.is_empty() && term.denominator == 1)
-            .map_or(0, |term| term.numerator)
+        let constant = self.terms.iter().find(|it| it.factors.is_empty() && it.coefficient.1 == 1);
+        constant.map_or(0, |term| term.coefficient.0)
     }
 
     /// Whether it is a number or one name.
@@ -107,41 +164,35 @@ impl Formula {
         self.as_number().is_some() || self.prose().len() == 1
     }
 
-    fn with(mut self, mut term: Term) -> Formula {
-        let is_like =
-            |known: &Term| known.factors == term.factors && known.denominator == term.denominator;
-        let like = self
-            .terms
-            .iter()
-            .position(is_like)
-            .filter(|&place| self.terms[place].numerator.checked_add(term.numerator).is_some());
-        let place = like.unwrap_or(self.terms.len());
-        term.numerator += like.map_or(0, |place| self.terms.remove(place).numerator);
-        let common = gcd(term.numerator, term.denominator);
-        if term.numerator != 0 {
-            self.terms.insert(
-                place,
-                Term {
-                    numerator: term.numerator / common,
-                    denominator: term.denominator / common,
-                    ..term
-                },
-            );
+    fn with(mut self, term: Term) -> Formula {
+        let like = self.terms.iter_mut().find(|known| known.factors == term.factors);
+        match like.and_then(|like| Some((like.coefficient.plus(term.coefficient)?, like))) {
+            Some((sum, like)) => like.coefficient = sum,
+            None => self.terms.push(term),
         }
+        self.terms.retain(|term| term.coefficient.0 != 0);
         self
     }
 
-    fn as_product(&self) -> Prose {
+    fn scaled(&self, by: Ratio) -> Option<Formula> {
+        self.terms.iter().try_fold(Formula::default(), |sum, term| {
+            Some(sum.with(Term { coefficient: term.coefficient.times(by)?, ..term.clone() }))
+        })
+    }
+
+    pub fn as_argument(&self) -> Prose {
         match &self.terms[..] {
-            [] | [Term { is_loose: false, .. }] => self.prose(),
-            _ => bracketed(self.prose()),
+            [Term { coefficient: Ratio::ONE, binding: Binding::Cases, .. }] => {
+                bracketed(self.prose())
+            }
+            _ => self.prose(),
         }
     }
 
     pub fn as_factor(&self) -> Prose {
         match &self.terms[..] {
             _ if self.as_number() >= Some(0) => self.prose(),
-            [Term { numerator: 1, denominator: 1, factors, is_loose: false }]
+            [Term { coefficient: Ratio::ONE, factors, binding: Binding::Tight }]
                 if factors.len() == 1 =>
             {
                 self.prose()
@@ -150,18 +201,42 @@ impl Formula {
         }
     }
 
-    /// What is added comes before what is taken away, and a number after the rest.
+    /// `+ a` or `− a`, whichever adding it comes to.
+    pub fn as_addend(&self) -> Prose {
+        let negated = self.terms.iter().all(|term| term.coefficient.0 < 0) && *self != 0.into();
+        match self.scaled(Ratio(-1, 1)).filter(|_| negated) {
+            Some(size) if size.terms.len() == 1 && size.terms[0].binding == Binding::Tight => {
+                [vec![upright("− ")], size.prose()].concat()
+            }
+            Some(size) => [vec![upright("− ")], size.as_factor()].concat(),
+            None => [vec![upright("+ ")], self.as_argument()].concat(),
+        }
+    }
+
+    /// It starts with a term that is added, if it has one, and ends with its number. Fractions
+    /// alone share a denominator.
     pub fn prose(&self) -> Prose {
+        let common = |a: i128, b: i128| (a / gcd(a, b)).checked_mul(b).filter(|_| b > 1);
+        if let [_, _, ..] = self.terms[..]
+            && let Some(denominator) =
+                self.terms.iter().map(|it| it.coefficient.1).try_fold(1, common)
+            && let Some(numerator) = self.scaled(Ratio(denominator, 1))
+        {
+            return numerator.infix("/", &denominator.into()).prose();
+        }
         let mut terms: Vec<&Term> = self.terms.iter().collect();
-        terms.sort_by_key(|term| (term.factors.is_empty(), term.numerator < 0));
-        if let Some(first) = terms.iter().position(|term| term.numerator > 0) {
+        terms.sort_by_key(|term| term.factors.is_empty());
+        if let Some(first) = terms.iter().position(|term| term.coefficient.0 > 0) {
             terms[..=first].rotate_right(1);
         }
         let mut out = Prose::new();
         for term in &terms {
-            let sign = [["", "−"], [" + ", " − "]][usize::from(!out.is_empty())]
-                [usize::from(term.numerator < 0)];
-            out.extend((!sign.is_empty()).then(|| upright(sign)));
+            match (out.is_empty(), term.coefficient.0 < 0) {
+                (true, false) => {}
+                (true, true) => out.push(upright("−")),
+                (false, false) => out.push(upright(" + ")),
+                (false, true) => out.push(upright(" − ")),
+            }
             term.write(&mut out, terms.len() == 1);
         }
         if out.is_empty() { vec![upright("0")] } else { out }
@@ -169,51 +244,46 @@ impl Formula {
 }
 
 impl Term {
+    /// Without its sign.
     fn write(&self, out: &mut Prose, is_alone: bool) {
-        let start = out.len();
-        if self.numerator.unsigned_abs() != 1 || self.factors.is_empty() {
-            out.push(upright(self.numerator.unsigned_abs().to_string()));
+        let (start, Ratio(numerator, denominator)) = (out.len(), self.coefficient);
+        if numerator.unsigned_abs() != 1 || self.factors.is_empty() {
+            out.push(upright(numerator.unsigned_abs().to_string()));
         }
-        let is_bare = is_alone && self.numerator == 1 && self.denominator == 1;
+        let is_bare = self.binding == Binding::Tight || is_alone && self.coefficient == Ratio::ONE;
         for same in self.factors.chunk_by(|a, b| a == b) {
-            let factor = if self.is_loose && !is_bare {
-                bracketed(same[0].clone())
-            } else {
-                same[0].clone()
-            };
+            let factor = if is_bare { same[0].clone() } else { bracketed(same[0].clone()) };
             let factor =
                 if same.len() > 1 { raised(factor, same.len().to_string()) } else { factor };
             // t(t − 1) needs no dot, but n·(t − 1) would read as a call without one.
-            let follows_counter =
-                out[start..].last().is_some_and(|last| ["t", "N", ")"].contains(&&last.text[..]));
-            out.extend(
-                (out.len() > start && !(follows_counter && factor[0].text == "("))
-                    .then(|| upright("·")),
-            );
+            if let Some(last) = out[start..].last()
+                && !(factor[0].text == "("
+                    && ["t", "N", ")"].contains(&&last.text[..])
+                    && (last.subscript.is_none() && last.superscript.is_none()))
+            {
+                out.push(upright("·"));
+            }
             out.extend(factor);
         }
-        out.extend((self.denominator != 1).then(|| upright(format!("/{}", self.denominator))));
+        out.extend((denominator != 1).then(|| upright(format!("/{denominator}"))));
     }
 }
 
 fn raised(base: Prose, exponent: String) -> Prose {
-    let mut runs = if base.last().is_some_and(|last| last.superscript.is_some()) {
-        bracketed(base)
-    } else {
-        base
-    };
+    let mut runs = unraised(base);
     if let Some(last) = runs.last_mut() {
         last.superscript = Some(exponent);
     }
     runs
 }
 
-fn bracketed(runs: Prose) -> Prose {
-    [vec![upright("(")], runs, vec![upright(")")]].concat()
+fn unraised(runs: Prose) -> Prose {
+    let is_raised = runs.last().is_some_and(|last| last.superscript.is_some() || last.text == "!");
+    if is_raised { bracketed(runs) } else { runs }
 }
 
-fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a.wrapping_abs() } else { gcd(b, a.wrapping_rem(b)) }
+fn bracketed(runs: Prose) -> Prose {
+    [vec![upright("(")], runs, vec![upright(")")]].concat()
 }
 
 impl Add for Formula {
@@ -228,7 +298,7 @@ impl Sub for Formula {
     type Output = Formula;
 
     fn sub(self, other: Formula) -> Formula {
-        self + Formula::number(-1) * other
+        self + Formula::from(-1) * other
     }
 }
 
@@ -237,35 +307,17 @@ impl Mul for Formula {
     type Output = Formula;
 
     fn mul(self, other: Formula) -> Formula {
-        let scaled = |formula: &Formula, by: i128| {
-            let mut terms = formula.terms.iter().map(|term| {
-                Some(Term { numerator: term.numerator.checked_mul(by)?, ..term.clone() })
-            });
-            terms.try_fold(Formula::default(), |sum, term| Some(sum.with(term?)))
-        };
-        let by_number = self
-            .as_number()
-            .and_then(|by| scaled(&other, by))
-            .or_else(|| scaled(&self, other.as_number()?));
-        by_number.unwrap_or_else(|| {
-            let [a, b] = [self, other].map(|formula| match &formula.terms[..] {
-                [term]
-                    if !term.is_loose
-                        && term.numerator.unsigned_abs() < 1 << 63
-                        && term.denominator < 1 << 63 =>
-                {
-                    term.clone()
-                }
+        let by_number = |a: &Formula, b: &Formula| a.scaled(Ratio(b.as_number()?, 1));
+        let merged = || {
+            let [a, b] = [&self, &other].map(|formula| match &formula.terms[..] {
+                [term] if term.binding == Binding::Tight => term.clone(),
                 _ => Formula::atom(formula.as_factor()).terms.remove(0),
             });
-            let (numerator, denominator) =
-                (a.numerator * b.numerator, a.denominator * b.denominator);
-            Formula::default().with(Term {
-                numerator,
-                denominator,
-                factors: [a.factors, b.factors].concat(),
-                is_loose: false,
-            })
-        })
+            let coefficient = a.coefficient.times(b.coefficient)?;
+            let factors = [a.factors, b.factors].concat();
+            Some(Formula::default().with(Term { coefficient, factors, binding: Binding::Tight }))
+        };
+        (by_number(&self, &other).or_else(|| by_number(&other, &self)).or_else(merged))
+            .unwrap_or_else(|| self.infix("·", &other))
     }
 }

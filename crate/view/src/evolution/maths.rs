@@ -1,31 +1,47 @@
 //! Expressions in ordinary mathematics, or in the notation of chains.
+//!
+//! A formula is over the integers. [`Maths::of`] gives one that wraps to the expression, and
+//! [`Maths::read`] one that equals it.
 
 use phiscope_analysis::algebra::{Algebra, Chain, ChainOp, EXACT, Expr, Node, Operator};
 use phiscope_analysis::evolution::Condition;
-use phiscope_analysis::{Loop, Sign};
-use phiscope_ir::{Flags, Language, Op, Predicate, Value};
+use phiscope_analysis::{Interval, Loop, Sign};
+use phiscope_ir::{Language, Predicate, Value};
 
-use super::Formula;
-use super::formula::upright;
+use super::naming::{self, TRIPS, declared_sign, wrapped};
 use super::scev::chain_operator;
+use super::{Formula, upright};
 use crate::listing::Listing;
 use crate::page::{Font, Prose, Run};
 use crate::prose::say;
 
 #[derive(Clone)]
 pub struct Maths<'a> {
-    listing: &'a Listing,
-    algebra: &'a Algebra,
+    pub(super) listing: &'a Listing,
+    pub(super) algebra: &'a Algebra,
     /// The loop whose chains are spelt out, and its trips if they are to be closed forms. The
     /// chains of other loops go by the names of their phis.
     focus: Option<(Loop, Option<Formula>)>,
-    /// Wrapping goes without saying, as it does in code.
+    /// Where several phis could name a chain, the one that this value is computed from does.
+    subject: Option<Value>,
+    /// How a constant that a chain starts from is read.
+    sign: Sign,
     is_code: bool,
 }
 
 impl<'a> Maths<'a> {
     pub fn new(listing: &'a Listing) -> Maths<'a> {
-        Maths { listing, algebra: &listing.evolutions().algebra, focus: None, is_code: false }
+        let algebra = &listing.evolutions().algebra;
+        Maths { listing, algebra, focus: None, subject: None, sign: Sign::Signed, is_code: false }
+    }
+
+    pub fn about(listing: &'a Listing, value: Value) -> Maths<'a> {
+        Maths { sign: declared_sign(listing, value), ..Maths::near(listing, value) }
+    }
+
+    /// For what `value` is computed from.
+    pub fn near(listing: &'a Listing, value: Value) -> Maths<'a> {
+        Maths { subject: Some(value), ..Maths::new(listing) }
     }
 
     /// Chains of the loop become functions of `trips`.
@@ -33,38 +49,55 @@ impl<'a> Maths<'a> {
         Maths { focus: Some((id, Some(trips))), ..self.clone() }
     }
 
-    /// `{0,+,i₁}L2`, in the font of code. Without a loop, every chain goes by a phi's name.
-    pub fn chain(&self, e: Expr, id: Option<Loop>) -> Prose {
-        let code = Maths { focus: id.map(|id| (id, None)), is_code: true, ..self.clone() };
-        code.of(e).prose().into_iter().map(|run| Run { font: Font::Code, ..run }).collect()
+    /// With names as the rows have them. The chains of `id` are spelt out, as `{0,+,i₁}`.
+    pub fn in_code(&self, id: Option<Loop>) -> Maths<'a> {
+        Maths { focus: id.map(|id| (id, None)), is_code: true, ..self.clone() }
     }
 
-    /// An integer, or else a number that wraps as a whole.
+    /// In the font of code.
+    pub fn chain(&self, e: Expr, id: Option<Loop>) -> Prose {
+        code(self.in_code(id).lead(e).prose())
+    }
+
     pub fn of(&self, e: Expr) -> Formula {
         match *self.algebra.node(e) {
-            Node::Const(number) => Formula::number(self.signed(number, e)),
+            Node::Const(number) => self.signed(number, e).into(),
             Node::Symbol(value) | Node::Steady(value, _) => self.name(value),
             Node::Sum(constant, ref terms) => {
-                let scaled = terms
-                    .iter()
-                    .map(|&(term, by)| Formula::number(self.signed(by, e)) * self.of(term));
-                scaled.fold(Formula::number(self.signed(constant, e)), |sum, term| sum + term)
+                terms.iter().fold(self.signed(constant, e).into(), |sum: Formula, &(term, by)| {
+                    sum + Formula::from(self.signed(by, e)) * self.of(term)
+                })
             }
-            Node::Product(ref factors) => factors
-                .iter()
-                .fold(Formula::number(1), |product, &factor| product * self.of(factor)),
+            Node::Product(ref factors) => {
+                factors.iter().fold(1.into(), |product: Formula, &it| product * self.of(it))
+            }
             Node::Binary(op, a, b) => self.binary(op, a, b),
             Node::Extend(sign, inner) => self.read(inner, sign),
             Node::Trunc(inner) => self.of(inner),
             Node::Ctlz(inner) => {
-                Formula::number(self.algebra.width(e).bits().into())
-                    - bits(self.read(inner, Sign::Unsigned))
+                let width = i128::from(self.algebra.width(e).bits());
+                Formula::from(width) - bits(self.read(inner, Sign::Unsigned))
             }
-            Node::Choose(top, count) => binomial(&self.of(top), count),
+            Node::Choose(top, count) => self.of(top).binomial(count as usize),
             Node::Chain(Chain { id, .. }) | Node::Peeled { id, .. } | Node::Periodic(id, _) => {
-                self.evolving(e, id)
+                let closed = match &self.focus {
+                    Some((focus, trips)) if *focus == id => {
+                        trips.as_ref().and_then(|trips| self.closed(e, id, trips))
+                    }
+                    _ => self.by_name(e, id),
+                };
+                closed.unwrap_or_else(|| self.notation(e, id))
             }
         }
+    }
+
+    /// The same as [`Maths::of`], but a constant is read as the subject is.
+    pub fn lead(&self, e: Expr) -> Formula {
+        self.lead_constant(e).map_or_else(|| self.of(e), Formula::from)
+    }
+
+    fn lead_constant(&self, e: Expr) -> Option<i128> {
+        Some(self.sign.read(self.algebra.as_const(e)?, self.algebra.width(e)))
     }
 
     fn signed(&self, number: u128, e: Expr) -> i128 {
@@ -74,300 +107,252 @@ impl<'a> Maths<'a> {
 
     /// The integer that `e` is when it is read with `sign`.
     pub fn read(&self, e: Expr, sign: Sign) -> Formula {
-        let (f, width) = (&self.listing.function, self.algebra.width(e));
-        let is_as_declared = |value: Value| {
-            let is_unsigned = f[value].flags.contains(Flags::UNSIGNED)
-                || f[value].ty.is_pointer()
-                || width.bits() == 1;
-            f.language != Language::C || is_unsigned == (sign == Sign::Unsigned)
-        };
-        let is_itself = match *self.algebra.node(e) {
-            _ if width == EXACT => true,
-            Node::Const(number) => return Formula::number(sign.read(number, width)),
-            Node::Trunc(_) => false,
-            _ if self.is_code => true,
-            Node::Symbol(value) | Node::Steady(value, _) if is_as_declared(value) => true,
-            Node::Binary(op, ..) if op.sign() == sign && op != Operator::Shl => true,
-            _ => {
-                !self.algebra.may_wrap(e, sign)
-                    || self.phi_name(e).is_some_and(is_as_declared) && !self.is_in_focus(e)
+        let (node, width) = (self.algebra.node(e), self.algebra.width(e));
+        let foreign = node.own_loop().filter(|&id| !self.is_focus(id) && width != EXACT);
+        let phi = foreign.and_then(|id| self.phis(id).find(|&phi| self.solves(e, phi)));
+        match (node, phi) {
+            _ if self.is_faithful(e, sign) => self.of(e),
+            (&Node::Symbol(value) | &Node::Steady(value, _), _) | (_, Some(value)) => {
+                self.name_as(value, sign)
             }
-        };
-        match sign {
-            _ if is_itself => self.of(e),
-            Sign::Unsigned if width.bits() <= 8 => {
-                self.of(e).infix(" mod ", &Formula::number(1 << width.bits()))
-            }
-            Sign::Unsigned => self
-                .of(e)
-                .infix(" mod ", &Formula::number(2).power(&Formula::number(width.bits().into()))),
-            Sign::Signed => {
-                Formula::enclosed(&format!("int{}(", width.bits()), &[&self.of(e)], ")")
-            }
+            _ => wrapped(&self.of(e), width, sign),
         }
     }
 
+    /// Whether the formula of `e` needs no wrapping to be `e` read with `sign`.
+    pub fn is_faithful(&self, e: Expr, sign: Sign) -> bool {
+        let width = self.algebra.width(e);
+        let is_wide = |value: Value| self.listing.function[value].ty.width() == Some(EXACT);
+        match width {
+            EXACT => {
+                !self.algebra.has_part(e, &|it| self.algebra.as_symbol(it).is_some_and(is_wide))
+            }
+            _ => Interval::of_type(width, sign).contains(self.span(e)),
+        }
+    }
+
+    /// Where the formula of `e` lies.
+    fn span(&self, e: Expr) -> Interval {
+        let algebra = self.algebra;
+        let point = |number| Interval::point(self.signed(number, e));
+        let lead = |e| self.lead_constant(e).map_or_else(|| self.span(e), Interval::point);
+        match *algebra.node(e) {
+            _ if algebra.width(e) == EXACT => algebra.range(e, Sign::Signed),
+            Node::Const(number) => point(number),
+            Node::Symbol(value) | Node::Steady(value, _) => {
+                algebra.range(e, declared_sign(self.listing, value))
+            }
+            Node::Sum(constant, ref terms) => terms
+                .iter()
+                .fold(point(constant), |sum, &(it, by)| sum.plus(self.span(it).times(point(by)))),
+            Node::Product(ref factors) => {
+                factors.iter().map(|&it| self.span(it)).fold(Interval::point(1), Interval::times)
+            }
+            Node::Binary(op, ..) if op != Operator::Shl => algebra.range(e, op.sign()),
+            Node::Extend(sign, inner) => algebra.range(inner, sign),
+            Node::Trunc(inner) => self.span(inner),
+            Node::Ctlz(_) => Interval::new(0, algebra.width(e).bits().into()),
+            Node::Chain(Chain { id, op, .. }) if self.is_focus(id) => {
+                dividing_sign(op).map_or(Interval::ALL, |sign| algebra.range(e, sign))
+            }
+            Node::Peeled { id, first, rest } if self.is_focus(id) => lead(first).hull(lead(rest)),
+            Node::Periodic(id, ref entries) if self.is_focus(id) => {
+                entries.iter().map(|&it| lead(it)).fold(lead(entries[0]), Interval::hull)
+            }
+            _ => Interval::ALL,
+        }
+    }
+
+    fn is_focus(&self, id: Loop) -> bool {
+        self.focus.as_ref().is_some_and(|focus| focus.0 == id)
+    }
+
     pub fn name(&self, value: Value) -> Formula {
-        let run = self.listing.value(value);
-        let is_input = matches!(self.listing.function[value].op, Op::Param | Op::Input);
-        let is_word = run.text.chars().all(|c| c.is_alphanumeric() || "_′".contains(c));
-        match run {
-            // A name such as `*p + 1` is an expression.
-            run if run.text.contains(' ') => Formula::loose(vec![run]),
-            run if self.is_code || !is_word => Formula::atom(vec![run]),
-            run => Formula::atom(vec![Run {
-                font: Font::Variable,
-                subscript: run.subscript.filter(|_| !is_input),
-                ..run
-            }]),
+        let run = naming::name(self.listing, value, self.is_code);
+        // A name such as `p[i] & 1` is an expression, unless its spaces are all within brackets.
+        let mut depth = 0;
+        let is_loose = run.text.chars().any(|c| {
+            depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
+            c == ' ' && depth == 0
+        });
+        if is_loose { Formula::loose(vec![run]) } else { Formula::atom(vec![run]) }
+    }
+
+    /// The integer that `value` is when it is read with `sign`. In LLVM IR that may be `nᵤ`.
+    pub fn name_as(&self, value: Value, sign: Sign) -> Formula {
+        let (f, name) = (&self.listing.function, self.name(value));
+        let width = f[value].ty.width().filter(|_| sign != declared_sign(self.listing, value));
+        match (width, &name.as_factor()[..]) {
+            (None, _) => name,
+            (_, [run]) if f.language == Language::Llvm && sign == Sign::Unsigned => {
+                let subscript = run.subscript.clone().unwrap_or_default() + "u";
+                Formula::atom(vec![run.clone().subscript(subscript)])
+            }
+            (Some(width), _) => wrapped(&name, width, sign),
         }
     }
 
     fn binary(&self, op: Operator, a: Expr, b: Expr) -> Formula {
         let (x, y) = (self.read(a, op.sign()), self.read(b, op.sign()));
-        let two_to = |exponent| Formula::number(2).power(exponent);
+        let two_to = |exponent| Formula::from(2).power(exponent);
         match op {
-            Operator::UDiv => floor(&x, &y),
-            Operator::CeilDiv => Formula::enclosed("⌈", &[&x.infix("/", &y)], "⌉"),
-            Operator::SDiv => Formula::enclosed("trunc(", &[&x.infix("/", &y)], ")"),
+            Operator::UDiv => x.floor(&y),
+            Operator::CeilDiv => Formula::enclosed("⌈", &[x.infix("/", &y)], "⌉"),
+            Operator::SDiv => Formula::enclosed("trunc(", &[x.infix("/", &y)], ")"),
             Operator::URem => x.infix(" mod ", &y),
             Operator::SRem => x.infix(" rem ", &y),
             Operator::Shl => x * two_to(&y),
-            Operator::LShr | Operator::AShr => floor(&x, &two_to(&y)),
+            Operator::LShr | Operator::AShr => x.floor(&two_to(&y)),
             _ => {
-                let arguments = if x.as_number().is_some() { [&y, &x] } else { [&x, &y] };
+                let arguments = if x.as_number().is_some() { [y, x] } else { [x, y] };
                 Formula::enclosed(if op.is_max() { "max(" } else { "min(" }, &arguments, ")")
             }
         }
     }
 
-    fn is_in_focus(&self, e: Expr) -> bool {
-        self.focus.as_ref().is_some_and(|focus| self.algebra.node(e).own_loop() == Some(focus.0))
-    }
-
-    fn evolving(&self, e: Expr, id: Loop) -> Formula {
-        let closed = match &self.focus {
-            Some((focus, trips)) if *focus == id => {
-                trips.as_ref().and_then(|trips| self.closed(e, id, trips))
-            }
-            _ => self.phi_name(e).map(|phi| self.name(phi)).or_else(|| self.by_counter(e, id)),
-        };
-        closed.unwrap_or_else(|| self.notation(e, id))
-    }
-
     fn notation(&self, e: Expr, id: Loop) -> Formula {
-        let part = |e| self.of(e).prose();
         let mut runs = match self.algebra.node(e) {
             Node::Chain(_) => {
-                let links: Vec<Chain> = self.algebra.links(e, id).collect();
-                let starts = links.iter().flat_map(|link| {
-                    [part(link.start), vec![upright(format!(",{},", chain_operator(link.op)))]]
-                });
-                let last = links.last().map(|link| part(link.step));
-                [vec![upright("{")]]
-                    .into_iter()
-                    .chain(starts)
-                    .chain(last)
-                    .chain([vec![upright("}")]])
-                    .flatten()
-                    .collect()
+                let (mut runs, mut last) = (vec![upright("{")], e);
+                for (place, link) in self.algebra.links(e, id).enumerate() {
+                    let start = match dividing_sign(link.op) {
+                        Some(sign) if self.algebra.as_const(link.start).is_some() => {
+                            self.read(link.start, sign)
+                        }
+                        _ if place == 0 => self.lead(link.start),
+                        _ => self.of(link.start),
+                    };
+                    runs.extend(start.as_argument());
+                    runs.push(upright(format!(",{},", chain_operator(link.op))));
+                    last = link.step;
+                }
+                [runs, self.of(last).as_argument(), vec![upright("}")]].concat()
             }
             node => {
-                let entries: Vec<Formula> =
-                    node.operands().into_iter().map(|entry| self.of(entry)).collect();
+                let entries: Vec<_> = node.operands().iter().map(|&it| self.lead(it)).collect();
                 let open = if matches!(node, Node::Periodic(..)) { "periodic(" } else { "peeled(" };
-                Formula::enclosed(open, &entries.iter().collect::<Vec<_>>(), ")").prose()
+                Formula::enclosed(open, &entries, ")").prose()
             }
         };
         if let Some(last) = runs.last_mut() {
-            last.subscript = Some(format!("L{}", id.as_u32() + 1));
+            last.subscript = Some(self.listing.loop_name(id).text);
         }
         Formula::atom(runs)
     }
 
-    /// The header phi that `e` is the solution of.
-    pub fn phi_name(&self, e: Expr) -> Option<Value> {
-        let (id, evolutions) = (self.algebra.node(e).own_loop()?, self.listing.evolutions());
-        let is_it = |&phi: &Value| {
-            evolutions.of(phi) == Some(e)
-                || evolutions
-                    .recurrence(phi)
-                    .and_then(|it| it.exact)
-                    .is_some_and(|(_, exact)| exact.expr == e)
+    /// The phis of the loop that feed the subject, nearest first.
+    fn feeding_phis(&self, id: Loop) -> Vec<Value> {
+        let evolutions = self.listing.evolutions();
+        let mut phis =
+            self.subject.map_or_else(Vec::new, |it| naming::feeders(self.listing, it, |_| true));
+        phis.retain(|&phi| evolutions.recurrence(phi).is_some_and(|it| it.id == id));
+        phis
+    }
+
+    fn phis(&self, id: Loop) -> impl Iterator<Item = Value> {
+        let all = self.listing.function.phis(self.listing.loops[id].header);
+        self.feeding_phis(id).into_iter().chain(all)
+    }
+
+    fn solves(&self, e: Expr, phi: Value) -> bool {
+        self.listing.evolutions().of(phi) == Some(e)
+    }
+
+    /// The chain of a loop further out, in terms of that loop's phis: `{3,+,2}` as `2·i + 3`.
+    fn by_name(&self, e: Expr, id: Loop) -> Option<Formula> {
+        let as_phi = |phi: Value| match self.listing.evolutions().recurrence(phi)?.exact {
+            Some((sign, exact)) if exact.expr == e => Some(self.name_as(phi, sign)),
+            _ => self.solves(e, phi).then(|| self.name(phi)),
         };
-        self.listing.function.phis(self.listing.loops[id].header).find(is_it)
-    }
-
-    /// `{3,+,2}` as `2·i + 3`.
-    fn by_counter(&self, e: Expr, id: Loop) -> Option<Formula> {
-        let numbered = || {
-            (!self.is_code).then(|| {
-                Formula::atom(vec![
-                    Run::new(Font::Variable, "t").subscript(format!("L{}", id.as_u32() + 1)),
-                ])
-            })
+        let by_counter = |phi| self.closed(e, id, &self.counter(phi, id, Some(e))?);
+        let by_trips = || {
+            let letter = Run::new(Font::Variable, TRIPS).subscript(self.listing.loop_name(id).text);
+            self.closed(e, id, &Formula::atom(vec![letter])).filter(|_| !self.is_code)
         };
-        self.closed(e, id, &self.counter(id, Some(e)).or_else(numbered)?)
+        let (near, all) =
+            (self.feeding_phis(id), self.listing.function.phis(self.listing.loops[id].header));
+        (near.iter().copied().find_map(as_phi))
+            .or_else(|| near.iter().copied().find_map(by_counter))
+            .or_else(|| all.clone().find_map(as_phi))
+            .or_else(|| all.clone().find_map(by_counter))
+            .or_else(by_trips)
     }
 
-    /// The trips of a loop in terms of one of its phis. A phi that wraps, or that takes long steps,
-    /// may still do for `purpose`.
-    pub fn counter(&self, id: Loop, purpose: Option<Expr>) -> Option<Formula> {
-        let (evolutions, affine) =
-            (self.listing.evolutions(), purpose.and_then(|e| self.algebra.as_affine(e, id)));
-        let step = affine.and_then(|chain| self.algebra.as_integer(chain.step));
-        self.listing.function.phis(self.listing.loops[id].header).find_map(|phi| {
-            let exact = evolutions.recurrence(phi)?.exact.map(|(_, exact)| exact.expr);
-            let wrapped = evolutions.of(phi).filter(|&own| {
-                affine
-                    .is_some_and(|chain| self.algebra.width(chain.start) <= self.algebra.width(own))
-            });
-            let counter = self.algebra.as_affine(exact.or(wrapped)?, id)?;
-            let divides = |&pace: &i128| {
-                pace.abs() == 1 || step.is_some_and(|step| step.checked_rem(pace) == Some(0))
-            };
-            Some(
-                (self.name(phi) - self.of(counter.start))
-                    .over(self.algebra.as_integer(counter.step).filter(divides)?),
-            )
-        })
+    /// The trips of a loop in terms of one of its phis, if any counts them.
+    pub fn trips_by_name(&self, id: Loop) -> Option<Formula> {
+        self.phis(id).find_map(|phi| self.counter(phi, id, None))
     }
 
-    /// `e`, which counts the trips of the loop, after `t` of them.
-    pub fn closed(&self, e: Expr, id: Loop, t: &Formula) -> Option<Formula> {
-        if let Some(coefficients) = self.algebra.coefficients(e, id) {
-            let terms = (0..)
-                .zip(coefficients)
-                .map(|(degree, coefficient)| self.of(coefficient) * binomial(t, degree));
-            return terms.reduce(|sum, term| sum + term);
-        }
-        match *self.algebra.node(e) {
-            Node::Chain(chain) => self.closed_chain(chain, t),
-            Node::Peeled { first, .. } if t.as_number() == Some(0) => Some(self.of(first)),
-            Node::Peeled { first, rest, .. } => {
-                let later = self.after(id, t.clone() - Formula::number(1)).of(rest);
-                let either = say!(
-                    self.listing,
-                    "{first} if {t} = 0, else {later}",
-                    first = self.of(first).prose(),
-                    t = t.prose(),
-                    later = later.prose()
-                );
-                Some(if t.as_number().is_some() { later } else { Formula::loose(either) })
+    /// The trips in terms of `phi`. One that wraps, or takes long steps, may do for `purpose`.
+    fn counter(&self, phi: Value, id: Loop, purpose: Option<Expr>) -> Option<Formula> {
+        let (evolutions, algebra) = (self.listing.evolutions(), self.algebra);
+        let affine = purpose.and_then(|e| algebra.as_affine(e, id));
+        let (name, own) = match evolutions.recurrence(phi)?.exact {
+            Some((sign, exact)) => (self.name_as(phi, sign), exact.expr),
+            None => {
+                let is_wide_enough = |&own: &Expr| {
+                    affine.is_some_and(|chain| algebra.width(chain.start) <= algebra.width(own))
+                };
+                (self.name(phi), evolutions.of(phi).filter(is_wide_enough)?)
             }
-            Node::Periodic(_, ref entries) => Some(match (t.as_number(), &entries[..]) {
-                (Some(t), _) => self.of(entries[t.rem_euclid(entries.len() as i128) as usize]),
-                (_, &[even, odd]) => Formula::loose(say!(
-                    self.listing,
-                    "{even} if {t} is even, else {odd}",
-                    even = self.of(even).prose(),
-                    t = t.prose(),
-                    odd = self.of(odd).prose()
-                )),
-                _ => {
-                    let entries: Vec<Formula> =
-                        entries.iter().map(|&entry| self.of(entry)).collect();
-                    let place = t.infix(" mod ", &Formula::number(entries.len() as i128));
-                    let list = Formula::enclosed("(", &entries.iter().collect::<Vec<_>>(), ")");
-                    Formula::atom(
-                        [list.prose(), Formula::enclosed("[", &[&place], "]").prose()].concat(),
-                    )
-                }
-            }),
-            _ => None,
-        }
-    }
-
-    fn closed_chain(&self, Chain { id, start, op, step }: Chain, t: &Formula) -> Option<Formula> {
-        let sign = Sign::signed_if(matches!(op, ChainOp::AShr | ChainOp::SDiv));
-        let Some(inner) = self.algebra.as_chain(step, id) else {
-            let (whole, by) = (self.read(start, sign), self.read(step, sign));
-            return Some(match op {
-                ChainOp::Add | ChainOp::Mul => self.of(start) * self.of(step).power(t),
-                ChainOp::LShr | ChainOp::AShr => {
-                    floor(&whole, &Formula::number(2).power(&(by * t.clone())))
-                }
-                ChainOp::UDiv => floor(&whole, &by.power(t)),
-                ChainOp::SDiv => {
-                    Formula::enclosed("trunc(", &[&whole.infix("/", &by.power(t))], ")")
-                }
-            });
         };
-        match (
-            op,
-            inner.op,
-            self.algebra.as_integer(inner.start),
-            self.algebra.as_integer(inner.step)?,
-        ) {
-            (ChainOp::Add, ChainOp::Mul, _, ratio) => {
-                let series = (Formula::number(ratio).power(t) - Formula::number(1))
-                    .over(ratio.checked_sub(1)?);
-                Some(self.of(start) + self.of(inner.start) * series)
-            }
-            (ChainOp::Mul, ChainOp::Add, Some(first @ 1..=12), 1) => {
-                let top = t.clone() + Formula::number(first - 1);
-                Some(
-                    self.of(start)
-                        * Formula::atom([top.as_factor(), vec![upright("!")]].concat())
-                            .over((1..first).product()),
-                )
-            }
-            _ => None,
-        }
+        let (counter, step) =
+            (algebra.as_affine(own, id)?, affine.and_then(|it| algebra.as_integer(it.step)));
+        let pace = algebra.as_integer(counter.step).filter(|&pace| {
+            pace.unsigned_abs() == 1 || step.is_some_and(|step| step.checked_rem(pace) == Some(0))
+        })?;
+        Some((name - self.of(counter.start)).over(pace))
     }
 
     pub fn condition(&self, Condition { left, predicate, right, sign, .. }: Condition) -> Prose {
         let multiple = match *self.algebra.node(left) {
-            _ if predicate != Predicate::Eq => None,
+            _ if predicate != Predicate::Eq || self.algebra.as_const(right) != Some(0) => None,
             Node::Binary(Operator::URem, whole, of) => {
                 Some((self.read(whole, Sign::Unsigned), self.read(of, Sign::Unsigned)))
             }
             Node::Extend(Sign::Unsigned, low) => {
-                Some((self.of(low), Formula::number(1 << self.algebra.width(low).bits())))
+                Some((self.of(low), naming::modulus(self.algebra.width(low))))
             }
             _ => None,
         };
-        match multiple {
-            Some((whole, of)) if of.as_number() == Some(2) => {
-                say!(self.listing, "{whole} is even", whole = whole.prose())
-            }
-            Some((whole, of)) => say!(
-                self.listing,
-                "{whole} is a multiple of {of}",
-                whole = whole.prose(),
-                of = of.prose()
-            ),
-            None => relation(&self.read(left, sign), predicate, &self.read(right, sign)),
-        }
+        let Some((whole, of)) = multiple else {
+            let right = naming::bound(self.listing, self.read(right, sign));
+            return relation(&self.read(left, sign), predicate, &right);
+        };
+        let template = match of.as_number() {
+            Some(2) => "{whole} is even",
+            _ => "{whole} is a multiple of {of}",
+        };
+        say!(self.listing, template, whole = whole.as_argument(), of = of.as_argument())
     }
 }
 
+/// How a shift or a division reads what it divides.
+pub fn dividing_sign(op: ChainOp) -> Option<Sign> {
+    match op {
+        ChainOp::Add | ChainOp::Mul => None,
+        ChainOp::LShr | ChainOp::UDiv => Some(Sign::Unsigned),
+        ChainOp::AShr | ChainOp::SDiv => Some(Sign::Signed),
+    }
+}
+
+pub fn code(prose: Prose) -> Prose {
+    prose.into_iter().map(|run| Run { font: Font::Code, ..run }).collect()
+}
+
 pub fn relation(left: &Formula, predicate: Predicate, right: &Formula) -> Prose {
-    [left.prose(), vec![upright(relation_sign(predicate))], right.prose()].concat()
+    [left.as_argument(), vec![upright(relation_sign(predicate))], right.as_argument()].concat()
 }
 
 pub fn relation_sign(predicate: Predicate) -> &'static str {
     [" = ", " ≠ ", " < ", " ≤ ", " > ", " ≥ "][predicate.with_sign(false) as usize]
 }
 
-fn floor(a: &Formula, b: &Formula) -> Formula {
-    Formula::enclosed("⌊", &[&a.infix("/", b)], "⌋")
-}
-
 /// The number of significant bits.
-fn bits(of: Formula) -> Formula {
-    match of.constant_term() {
-        -1 => Formula::enclosed(
-            "⌈log₂ ",
-            &[&Formula::atom((of + Formula::number(1)).as_factor())],
-            "⌉",
-        ),
-        _ => Formula::enclosed("bits(", &[&of], ")"),
+pub fn bits(of: Formula) -> Formula {
+    match (of.as_number(), of.constant_term()) {
+        (Some(number), _) => i128::from(128 - number.leading_zeros()).into(),
+        (_, -1) => Formula::enclosed("⌈log₂ ", &[Formula::atom((of + 1.into()).as_factor())], "⌉"),
+        _ => Formula::enclosed("bits(", &[of], ")"),
     }
-}
-
-fn binomial(top: &Formula, count: u32) -> Formula {
-    (0..count.into()).fold(Formula::number(1), |product, less| {
-        (product * (top.clone() - Formula::number(less))).over(less + 1)
-    })
 }

@@ -1,10 +1,14 @@
 //! Evolutions and trip counts in words and in mathematics, for the page and the command line alike.
 
+mod closed;
 mod formula;
 pub mod maths;
+pub mod naming;
 pub mod reasons;
 pub mod scev;
+pub mod supposition;
 pub mod trips;
+pub mod unsolved;
 pub mod values;
 
-pub use formula::Formula;
+pub use formula::{Formula, upright};

@@ -6,7 +6,7 @@ use phiscope_ir::{Flags, Intrinsic, Language, Op, Value};
 
 use super::maths::Maths;
 use crate::listing::Listing;
-use crate::page::Prose;
+use crate::page::{Font, Prose, Run};
 use crate::prose::say;
 
 /// A clause, without capital or full stop.
@@ -19,7 +19,7 @@ pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
     };
     let template = match cause {
         Cause::Undefined => "{code} uses a value that nothing has set",
-        Cause::Unread => "it hangs on a line that could not be read",
+        Cause::Unread => "it depends on a line that could not be read",
         Cause::ReadsData => {
             "{name} is read from memory, at an address that changes from trip to trip"
         }
@@ -29,15 +29,13 @@ pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
         Cause::Reloads(Some(Writer::Possible(_))) => {
             "{name} is read from memory that {writer} may change"
         }
-        Cause::Reloads(None) => {
-            "{name} is read from memory on each trip, so it has no name before the loop"
-        }
+        Cause::Reloads(None) => "{name} is read from memory again on each trip",
         Cause::Volatile => "{name} is read by a volatile or atomic load, which may give anything",
-        Cause::CallResult => "it hangs on what {code} returns",
+        Cause::CallResult => "it depends on what {code} returns",
         Cause::Float => "{code} is computed in floating point, which rounds",
         Cause::Branches => "{code} depends on which way a branch goes",
-        Cause::InnerLoop => "{name} hangs on an inner loop whose net effect is unknown",
-        Cause::Unsolved => "{name} has no closed form",
+        Cause::InnerLoop => "{name} depends on an inner loop whose net effect is unknown",
+        Cause::Unsolved => "{name} has no chain",
         Cause::Operation => "{code} is not arithmetic that a chain can express",
         Cause::StartsDiffer => "{name} enters the loop with different values on different edges",
         Cause::UpdatesDiffer => "{name} comes back with different values on different back edges",
@@ -46,14 +44,19 @@ pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
         }
         Cause::Skippable => "not every trip comes to the test {code}",
         Cause::Throws => "{code} may throw, and so leave the loop on any trip",
-        Cause::Condition => "{code} has several ways to stay in the loop, or no condition",
+        Cause::Condition if listing.function[at].op == Op::Choose => {
+            "a branch with no condition may go either way"
+        }
+        Cause::Condition => {
+            "whether {code} stays in the loop is not a matter of tests that must all hold"
+        }
         Cause::Unchanging => {
-            "{code} gives the same answer on every trip, so it ends the loop at once or never"
+            "the test {code} gives the same answer on every trip, so it ends the loop at once or never"
         }
         Cause::Diverges => {
             "the sides of {code} move apart, so it ends the loop at once, by wrapping or never"
         }
-        Cause::Uneven => "the sides of {code} do not approach each other at a steady pace",
+        Cause::Uneven => "what the test {code} looks at does not move at a steady pace",
         Cause::Wraps => "the counter in {code} wraps before it gets there",
         Cause::Overflows => {
             "the counter in {code} overflows before it gets there, which is undefined behaviour"
@@ -68,7 +71,7 @@ pub fn obstacle_in_full(listing: &Listing, first: Obstacle) -> Prose {
     match behind(listing, first) {
         Some(deeper) => say!(
             listing,
-            "{first}: {deeper}",
+            "{first}, as {deeper}",
             first = obstacle(listing, first),
             deeper = obstacle(listing, deeper)
         ),
@@ -77,13 +80,16 @@ pub fn obstacle_in_full(listing: &Listing, first: Obstacle) -> Prose {
 }
 
 pub fn behind(listing: &Listing, first: Obstacle) -> Option<Obstacle> {
-    listing.evolutions().recurrence(first.at).filter(|_| first.cause == Cause::Unsolved)?.obstacle
+    let phi = listing.evolutions().recurrence(first.at).filter(|_| first.cause == Cause::Unsolved);
+    phi?.obstacle.filter(|deeper| deeper.cause != Cause::Unsolved)
 }
 
 /// A clause.
 pub fn ground(listing: &Listing, ground: Ground) -> Prose {
     match ground {
-        Ground::NoWrap(instruction) => no_wrap(listing, instruction),
+        Ground::NoWrap(instruction) => {
+            say!(listing, promise(listing, instruction), code = listing.quote(instruction))
+        }
         Ground::Guard(test) if is_assumed(listing, test) => {
             say!(listing, "the assumption {test}", test = listing.quote(test))
         }
@@ -101,27 +107,27 @@ fn is_assumed(listing: &Listing, test: Value) -> bool {
         .any(|using| listing.function[using.user].op == Op::Intrinsic(Intrinsic::Assume))
 }
 
-pub fn no_wrap(listing: &Listing, instruction: Value) -> Prose {
+/// The wording of an instruction's promise not to wrap, with a place for `{code}`.
+fn promise(listing: &Listing, instruction: Value) -> &'static str {
     let (data, is_llvm) =
         (&listing.function[instruction], listing.function.language == Language::Llvm);
-    let template = match data.op {
+    match data.op {
         Op::Address if is_llvm && data.flags.contains(Flags::IN_BOUNDS) => {
-            "{code} stays within its object (`inbounds`)"
+            "no step out of the object in {code} (`inbounds`)"
         }
-        Op::Address if is_llvm => "{code} does not wrap (`nusw` or `nuw`)",
-        Op::Address => "{code} stays within its object",
+        Op::Address if is_llvm => "no wrapping in {code} (`nusw` or `nuw`)",
+        Op::Address => "no step out of the object in {code}",
         _ if !is_llvm => "no signed overflow in {code}",
         _ if data.flags.contains(Flags::NSW | Flags::NUW) => "no overflow in {code} (`nuw nsw`)",
         _ if data.flags.contains(Flags::NSW) => "no signed overflow in {code} (`nsw`)",
         _ => "no unsigned overflow in {code} (`nuw`)",
-    };
-    say!(listing, template, code = listing.quote(instruction))
+    }
 }
 
 /// What the reader must check for a count to hold: its conditions, and the loads not proved steady.
 pub fn conditions(listing: &Listing, premises: &Premises) -> Vec<Prose> {
-    let (maths, assumed) =
-        (Maths::new(listing), premises.steady.iter().filter(|steady| steady.writer.is_some()));
+    let maths = Maths::new(listing);
+    let assumed = premises.steady.iter().filter(|steady| steady.writer.is_some());
     let steady = assumed.map(|steady| say!(listing, "{load} does not change", load = steady.load));
     premises.conditions.iter().map(|&condition| maths.condition(condition)).chain(steady).collect()
 }
@@ -137,20 +143,39 @@ pub fn steadiness(listing: &Listing, Steady { load, writer }: Steady) -> Prose {
     }
 }
 
-/// All that a count rests on and that needs no checking, each a clause.
+/// All that a count rests on and that needs no checking, each a clause. Like promises share one.
 pub fn grounds(listing: &Listing, premises: &Premises) -> Vec<Prose> {
-    let proved = premises
-        .steady
-        .iter()
-        .filter(|steady| steady.writer.is_none())
-        .map(|&steady| steadiness(listing, steady));
-    premises.grounds.iter().map(|&it| ground(listing, it)).chain(proved).collect()
+    let (mut promises, mut others) = (Vec::<(&str, Vec<Prose>)>::new(), Vec::new());
+    for &it in &premises.grounds {
+        let Ground::NoWrap(instruction) = it else {
+            others.push(ground(listing, it));
+            continue;
+        };
+        let (template, code) = (promise(listing, instruction), listing.quote(instruction));
+        match promises.iter_mut().find(|promise| promise.0 == template) {
+            Some((_, codes)) => codes.push(code),
+            None => promises.push((template, vec![code])),
+        }
+    }
+    let promises = promises.into_iter().map(|(template, code)| say!(listing, template, code));
+    let proved = premises.steady.iter().filter(|steady| steady.writer.is_none());
+    promises.chain(others).chain(proved.map(|&steady| steadiness(listing, steady))).collect()
+}
+
+/// The instructions that are in the way: the obstacle's own, what is behind it, and any writer.
+pub fn culprits(listing: &Listing, first: Obstacle) -> Vec<Value> {
+    let Obstacle { cause, at } = behind(listing, first).unwrap_or(first);
+    match cause {
+        Cause::Reloads(Some(Writer::Possible(writer) | Writer::Evident(writer))) => {
+            vec![writer, at]
+        }
+        _ => vec![at],
+    }
 }
 
 pub fn capitalised(mut clause: Prose) -> Prose {
-    if let Some(first) = clause
-        .first_mut()
-        .filter(|first| first.font == crate::page::Font::Text && first.pick.is_none())
+    if let Some(first) =
+        clause.first_mut().filter(|first| first.font == Font::Text && first.pick.is_none())
         && let Some(letter) = first.text.get_mut(..1)
     {
         letter.make_ascii_uppercase();
@@ -160,5 +185,5 @@ pub fn capitalised(mut clause: Prose) -> Prose {
 
 /// Clauses, with semicolons between them.
 pub fn clauses(clauses: &[Prose]) -> Prose {
-    capitalised(clauses.join(&crate::page::Run::new(crate::page::Font::Text, "; ")))
+    capitalised(clauses.join(&Run::new(Font::Text, "; ")))
 }

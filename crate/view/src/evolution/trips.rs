@@ -1,14 +1,14 @@
 //! What is said of a loop's trips.
 
 use phiscope_analysis::Loop;
-use phiscope_analysis::algebra::{Node, Operator};
+use phiscope_analysis::algebra::{Expr, Node, Operator};
 use phiscope_analysis::evolution::{Condition, Count, Exit, Method, Outcome};
 
 use super::maths::Maths;
-use super::{Formula, reasons};
+use super::{Formula, naming, reasons};
 use crate::listing::Listing;
 use crate::page::{Fact, Prose};
-use crate::prose::{plain, say, to_text};
+use crate::prose::{muted, plain, say, to_text};
 
 /// "max(n, 0) trips", "at most 10 trips", "never ends" or "trips unknown".
 pub fn caption(listing: &Listing, id: Loop) -> Prose {
@@ -31,19 +31,27 @@ pub fn counted(listing: &Listing, id: Loop, count: &Count) -> Prose {
         (_, true) => "{number} trips",
         (_, false) => "{number} trips, if {conditions}",
     };
-    say!(listing, template, number = number.prose(), conditions)
+    let number = match number.as_number() {
+        Some(number @ 0..) => plain(number.to_string()),
+        _ => number.as_argument(),
+    };
+    say!(listing, template, number, conditions)
+}
+
+/// For formulas that name the phis which the loop's first test is computed from.
+pub fn maths(listing: &Listing, id: Loop) -> Maths<'_> {
+    let test = listing.evolutions().trips(id).exits.iter().find_map(|exit| exit.test);
+    test.map_or_else(|| Maths::new(listing), |test| Maths::near(listing, test.source))
 }
 
 /// `e` is the count's trips or its back edges.
-pub fn number(
-    listing: &Listing,
-    id: Loop,
-    count: &Count,
-    e: phiscope_analysis::algebra::Expr,
-) -> Formula {
-    let (maths, evolutions) = (Maths::new(listing), listing.evolutions());
+pub fn number(listing: &Listing, id: Loop, count: &Count, e: Expr) -> Formula {
+    let (maths, evolutions) = (maths(listing, id), listing.evolutions());
     let algebra = &evolutions.algebra;
-    let meets = |exit: &Exit| matches!(&exit.outcome, Outcome::Leaves(own, Method::Meets { .. }) if own.integer == count.integer);
+    let meets = |exit: &Exit| match &exit.outcome {
+        Outcome::Leaves(own, Method::Meets { .. }) => own.integer == count.integer,
+        _ => false,
+    };
     let quotient = match *algebra.node(count.integer) {
         Node::Extend(_, inner) => inner,
         _ => count.integer,
@@ -52,20 +60,35 @@ pub fn number(
         // The sides meet, so the division leaves nothing to round.
         Node::Binary(Operator::UDiv, a, b) if evolutions.trips(id).exits.iter().any(meets) => {
             let [a, b] = [a, b].map(|side| maths.read(side, Operator::UDiv.sign()));
-            a.infix("/", &b) + (maths.of(e) - maths.of(count.integer))
+            let exact = match b.as_number() {
+                Some(divisor) => Formula::atom(a.as_factor()).over(divisor),
+                None => a.infix("/", &b),
+            };
+            exact + (maths.of(e) - maths.of(count.integer))
         }
         _ => maths.of(e),
     }
 }
 
 pub fn facts(listing: &Listing, id: Loop) -> Vec<Fact> {
-    let trips = listing.evolutions().trips(id);
-    let mut facts = vec![("Trips", reasons::capitalised(caption(listing, id)))];
+    let (trips, caption) = (listing.evolutions().trips(id), caption(listing, id));
+    let has_bits = caption.iter().any(|run| run.text == "bits(");
+    let mut facts = vec![("Trips", reasons::capitalised(caption))];
+    facts.extend(
+        has_bits.then(|| ("Where", plain("bits(x) is the number of significant bits of x"))),
+    );
     if let Some(count) = &trips.exact {
         if let [Condition { is_needed_to_end: true, .. }] = count.premises.conditions[..] {
             facts.push(("Otherwise", plain("It never ends")));
         }
-        facts.push(("Back edges", number(listing, id, count, count.integer).prose()));
+        let back_edges = match count.trips == count.integer {
+            true => plain("As many as trips"),
+            false => {
+                let why = muted(plain(", as the body runs before the test"));
+                [number(listing, id, count, count.integer).prose(), why].concat()
+            }
+        };
+        facts.push(("Back edges", back_edges));
         let bound = trips.bound.as_ref().filter(|bound| bound.integer != count.integer);
         facts.extend(bound.map(|bound| {
             ("In any case", say!(listing, "At most {trips}", trips = counted(listing, id, bound)))
@@ -76,14 +99,14 @@ pub fn facts(listing: &Listing, id: Loop) -> Vec<Fact> {
         count.premises.always_hold()
             && listing.evolutions().algebra.as_const(count.integer).is_some()
     });
-    facts.extend(
-        trips
-            .most
-            .filter(|_| !is_number)
-            .map(|most| ("At most", plain(format!("{most} back edges, whatever the inputs")))),
-    );
+    facts.extend(trips.most.and_then(|most| most.try_into().ok()).filter(|_| !is_number).map(
+        |most| {
+            let most = naming::rounded(most).prose();
+            ("At most", say!(listing, "{most} back edges, whatever the inputs", most))
+        },
+    ));
     facts.extend(doubt(listing, id).map(|doubt| {
-        (if trips.exact.is_some() { "Why if" } else { "Why" }, reasons::capitalised(doubt))
+        (if trips.exact.is_some() { "Doubt" } else { "Why" }, reasons::capitalised(doubt))
     }));
     let grounds = shown
         .map(|count| reasons::grounds(listing, &count.premises))
@@ -139,7 +162,12 @@ pub fn verdict(listing: &Listing, id: Loop, exit: &Exit) -> Prose {
     let test = exit.test.map(|test| listing.quote(test.source));
     match &exit.outcome {
         Outcome::Leaves(count, _) => {
-            say!(listing, "{test} ends it after {trips}", test, trips = counted(listing, id, count))
+            say!(
+                listing,
+                "the test {test} ends it after {trips}",
+                test,
+                trips = counted(listing, id, count)
+            )
         }
         Outcome::Never(grounds) => {
             let mut grounds: Vec<Prose> =
@@ -148,9 +176,9 @@ pub fn verdict(listing: &Listing, id: Loop, exit: &Exit) -> Prose {
             say!(
                 listing,
                 if grounds.is_empty() {
-                    "{test} never ends it"
+                    "the test {test} never ends it"
                 } else {
-                    "{test} never ends it, given {grounds}"
+                    "the test {test} never ends it, given {grounds}"
                 },
                 test,
                 grounds

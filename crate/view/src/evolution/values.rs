@@ -1,49 +1,120 @@
 //! What is said of a value that a loop changes.
 
 use phiscope_analysis::algebra::{Algebra, ChainOp, Expr, Node};
-use phiscope_analysis::evolution::{Class, Exit, Fold, Growth, Recurrence};
-use phiscope_analysis::{Loop, Sign};
-use phiscope_ir::{Predicate, Value};
+use phiscope_analysis::evolution::{Class, Exit, Recurrence, Rule};
+use phiscope_analysis::{Evolutions, Loop, Sign};
+use phiscope_ir::{Language, Op, Predicate, Value};
 
-use super::formula::upright;
-use super::maths::{Maths, relation, relation_sign};
-use super::{Formula, reasons, trips};
+use super::maths::{Maths, code, dividing_sign, relation};
+use super::naming::{self, COUNT, TRIPS, declared_sign};
+use super::{Formula, reasons, trips, unsolved, upright};
 use crate::listing::Listing;
 use crate::page::{Fact, Prose};
 use crate::prose::{muted, plain, say};
 
-/// The expression of `value` if it is a function of the loop's trips: over the integers where flags
-/// allow that, and otherwise wrapping.
-pub fn solution(listing: &Listing, value: Value, id: Loop) -> Option<Expr> {
-    let evolutions = listing.evolutions();
-    let exact = evolutions
-        .recurrence(value)
-        .and_then(|recurrence| recurrence.exact)
-        .map(|(_, exact)| exact.expr);
-    exact.or(evolutions.of(value)).filter(|&e| evolutions.algebra.unknowns(e, id).is_empty())
+/// A value as a function of a loop's trips.
+#[derive(Clone, Copy)]
+pub struct Solution {
+    pub expr: Expr,
+    /// The reading of the value that its formula gives.
+    pub sign: Sign,
+    pub arithmetic: Arithmetic,
 }
 
-/// "{0,+,1}L1", or else the kind in a word or two.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arithmetic {
+    /// The formula is the value.
+    Plain,
+    /// It is, as long as flags keep their promises.
+    Promised,
+    /// The formula wraps to the value.
+    Wrapping,
+}
+
+pub fn solution(listing: &Listing, value: Value, id: Loop) -> Option<Solution> {
+    let (evolutions, declared) = (listing.evolutions(), declared_sign(listing, value));
+    let is_solved = |&e: &Expr| evolutions.algebra.unknowns(e, id).is_empty();
+    let expr = evolutions.of(value).filter(is_solved)?;
+    let can_read = |sign: &Sign| *sign == declared || listing.function.language == Language::Llvm;
+    let maths = Maths::about(listing, value).in_code(Some(id));
+    let mut signs = [declared, declared.other()].into_iter().filter(can_read);
+    let plain = signs.find(|&sign| maths.is_faithful(expr, sign));
+    let exact = evolutions.recurrence(evolutions.origins.of(value)).filter(|it| it.id == id);
+    Some(match (plain, exact.and_then(|recurrence| recurrence.exact)) {
+        (Some(sign), _) => Solution { expr, sign, arithmetic: Arithmetic::Plain },
+        (_, Some((sign, exact))) if can_read(&sign) => {
+            let arithmetic = exact.flag.map_or(Arithmetic::Plain, |_| Arithmetic::Promised);
+            Solution { expr: exact.expr, sign, arithmetic }
+        }
+        _ => Solution { expr, sign: declared, arithmetic: Arithmetic::Wrapping },
+    })
+}
+
+/// "{0,+,1}L1", or else the kind in a word.
 pub fn chain(listing: &Listing, value: Value, id: Loop) -> Prose {
     let evolutions = listing.evolutions();
-    match evolutions.of(value).filter(|_| solution(listing, value, id).is_some()) {
-        Some(e) => Maths::new(listing).chain(e, Some(id)),
-        None => plain(kind(listing.evolutions(), value, id)),
+    match evolutions.of(value).filter(|&e| evolutions.algebra.unknowns(e, id).is_empty()) {
+        Some(e) => Maths::about(listing, value).chain(e, Some(id)),
+        None if is_invariant(listing, value, id) => plain("invariant"),
+        None => plain(kind(evolutions, value, id)),
     }
 }
 
-/// What a trip does to a phi, such as "+ 1". It is empty where that is not one operation.
-pub fn step(listing: &Listing, phi: Value, _id: Loop) -> Prose {
-    match listing.evolutions().recurrence(phi).and_then(|recurrence| recurrence.rule) {
-        Some(phiscope_analysis::evolution::Rule::Adds(step)) => {
-            say!(listing, "+ {step}", step = Maths::new(listing).chain(step, None))
+/// In the classical sense too: it is computed from values outside the loop, by any operations.
+pub fn is_invariant(listing: &Listing, value: Value, id: Loop) -> bool {
+    const MAX_OPERATIONS: usize = 32;
+    let (f, evolutions) = (&listing.function, listing.evolutions());
+    let mut pending = vec![value];
+    for _ in 0..MAX_OPERATIONS {
+        let Some(value) = pending.pop().map(|it| evolutions.origins.of(it)) else { return true };
+        match f[value].op {
+            Op::Undef => return false,
+            _ if f[value].block.expand().is_none_or(|it| !listing.loops.contains(id, it)) => {}
+            _ if evolutions.of(value).is_some_and(|e| evolutions.algebra.is_invariant(e, id)) => {}
+            Op::Binary(_)
+            | Op::Compare(_)
+            | Op::Cast(_)
+            | Op::Select
+            | Op::Address
+            | Op::FloatArithmetic(_)
+            | Op::FloatCompare(_)
+            | Op::Extract(_) => {
+                pending.extend(f.operands(value));
+            }
+            _ => return false,
         }
-        _ => Prose::new(),
     }
+    false
+}
+
+/// What a trip does to a phi, such as "+ 1". It is empty where that is not a few operations.
+pub fn step(listing: &Listing, phi: Value) -> Prose {
+    let Some(recurrence) = listing.evolutions().recurrence(phi) else { return Prose::new() };
+    let maths = Maths::about(listing, phi).in_code(None);
+    let by = |operator: &str, operand: Formula| [plain(operator), operand.as_factor()].concat();
+    code(match recurrence.rule {
+        Some(Rule::Adds(step)) => maths.of(step).as_addend(),
+        Some(Rule::Scales { factor, rest }) => {
+            let (scaled, rest) = (by("× ", maths.of(factor)), maths.of(rest));
+            match rest.as_number() {
+                Some(0) => scaled,
+                _ => [scaled, plain(", then "), rest.as_addend()].concat(),
+            }
+        }
+        Some(Rule::Clamps { step, limit }) => {
+            [maths.of(step).as_addend(), plain(", as far as "), maths.of(limit).prose()].concat()
+        }
+        Some(Rule::Divides(op, divisor)) => {
+            let is_shift = matches!(op, ChainOp::LShr | ChainOp::AShr);
+            let divisor = maths.read(divisor, dividing_sign(op).unwrap_or(Sign::Signed));
+            by(if is_shift { ">> " } else { "÷ " }, divisor)
+        }
+        _ => recurrence.growth.map(unsolved::steps).unwrap_or_default(),
+    })
 }
 
 /// In lower case.
-pub fn kind(evolutions: &phiscope_analysis::Evolutions, value: Value, id: Loop) -> &'static str {
+pub fn kind(evolutions: &Evolutions, value: Value, id: Loop) -> &'static str {
     let algebra = &evolutions.algebra;
     if let Some(e) = evolutions.of(value).filter(|&e| algebra.unknowns(e, id).is_empty()) {
         return shape(algebra, e, id);
@@ -76,197 +147,137 @@ fn shape(algebra: &Algebra, e: Expr, id: Loop) -> &'static str {
 fn kind_in_full(listing: &Listing, value: Value, id: Loop) -> Prose {
     let evolutions = listing.evolutions();
     let (algebra, recurrence) = (&evolutions.algebra, evolutions.recurrence(value));
-    let parts = |count: fn(&Algebra, Expr, Loop) -> usize| {
-        evolutions.of(value).map_or(0, |e| count(algebra, e, id))
+    let (name, detail) = match (kind(evolutions, value, id), evolutions.of(value)) {
+        _ if is_invariant(listing, value, id) => ("Invariant".into(), "the same on every trip"),
+        ("affine", _) if recurrence.is_some() => ("Affine".into(), "a basic induction variable"),
+        ("affine", _) => ("Affine".into(), "a derived induction variable"),
+        ("polynomial", Some(e)) => (format!("Polynomial, degree {}", algebra.degree(e, id)), ""),
+        ("geometric", _) => ("Geometric".into(), ""),
+        ("shift", _) => ("Repeated shift".into(), ""),
+        ("division", _) => ("Repeated division".into(), ""),
+        ("mixed", _) => ("Mixed chain".into(), ""),
+        ("peeled", _) => ("Wrap-around".into(), "the first trip is peeled off"),
+        ("periodic", Some(e)) => {
+            (format!("Periodic, period {}", algebra.node(e).operands().len()), "")
+        }
+        ("composite", _) => ("A function of chains".into(), ""),
+        _ => unsolved::kind(recurrence),
     };
-    plain(
-        match (
-            kind(evolutions, value, id),
-            recurrence.and_then(|recurrence| recurrence.class.as_ref()),
-        ) {
-            ("invariant", _) => "Invariant: the same on every trip".into(),
-            ("affine", _) if recurrence.is_some() => "Affine: a basic induction variable".into(),
-            ("affine", _) => "Affine: a derived induction variable".into(),
-            ("polynomial", _) => format!("Polynomial, degree {}", parts(Algebra::degree)),
-            ("geometric", _) => "Geometric".into(),
-            ("shift", _) => "Repeated shift".into(),
-            ("division", _) => "Repeated division".into(),
-            ("mixed", _) => "Mixed chain".into(),
-            ("peeled", _) => "Wrap-around: the first trip is peeled off".into(),
-            ("periodic", _) => format!(
-                "Periodic, period {}",
-                parts(|algebra, e, _| algebra.node(e).operands().len())
-            ),
-            ("composite", _) => "A function of chains".into(),
-            (_, Some(Class::Coupled { .. })) => "Coupled linear recurrence".into(),
-            (_, Some(&Class::Reduction(fold))) => format!("Reduction: {}", fold_name(fold)),
-            ("monotonic", _) if recurrence.and_then(|it| it.growth?.least) >= Some(0) => {
-                "Monotonic: it never falls".into()
-            }
-            ("monotonic", _) => "Monotonic: it never rises".into(),
-            _ => "Unknown".into(),
-        },
-    )
-}
-
-pub fn fold_name(fold: Fold) -> &'static str {
-    match fold {
-        Fold::Sum => "a sum",
-        Fold::Product => "a product",
-        Fold::And => "a bitwise and",
-        Fold::Or => "a bitwise or",
-        Fold::Xor => "an exclusive or",
-        Fold::Maximum => "a maximum",
-        Fold::Minimum => "a minimum",
-    }
+    say!(listing, if detail.is_empty() { "*{name}*" } else { "*{name}*: {detail}" }, name, detail)
 }
 
 pub fn facts(listing: &Listing, value: Value, id: Loop) -> Vec<Fact> {
-    let recurrence = listing.evolutions().recurrence(value);
+    let evolutions = listing.evolutions();
     let mut facts = vec![("Kind", kind_in_full(listing, value, id))];
-    if let Some(e) =
-        solution(listing, value, id).filter(|&e| !listing.evolutions().algebra.is_invariant(e, id))
-    {
-        let form = Maths::new(listing).after(id, Formula::letter("t")).of(e).prose();
-        let t = Formula::letter("t").prose();
-        let comma = if form.iter().any(|run| run.text.contains("else")) { "," } else { "" };
-        facts.push((
-            "Closed form",
-            [form, muted(say!(listing, "{comma} after {t} trips of {id}", comma, t, id))].concat(),
-        ));
-        facts.extend(
-            recurrence
-                .and_then(|_| exit_value(listing, value, e, id))
-                .map(|exit| ("Exit value", exit)),
-        );
-        facts.push(("Assumes", assumption(listing, value, e)));
-    }
-    if let Some(recurrence) = recurrence {
-        if let Some(Class::Coupled { phis, matrix, rest }) = &recurrence.class {
-            facts.push(("Matrix", system(listing, phis, matrix, rest, id)));
+    let varies = |it: &Solution| !evolutions.algebra.is_invariant(it.expr, id);
+    if let Some(solution) = solution(listing, value, id).filter(varies) {
+        let (maths, t) = (Maths::about(listing, value), Formula::letter(TRIPS));
+        if maths.has_closed_form(solution.expr, id) {
+            let form = maths.after(id, t.clone()).of(solution.expr).prose();
+            let template = match form.iter().any(|run| run.text.contains("else")) {
+                true => ", after\u{a0}{t}\u{a0}trips\u{a0}of\u{a0}{id}",
+                false => " after\u{a0}{t}\u{a0}trips\u{a0}of\u{a0}{id}",
+            };
+            let when = muted(say!(listing, template, t = t.prose(), id));
+            facts.push(("Closed form", [form, when].concat()));
+            facts.extend(exit_facts(listing, value, solution, id));
         }
-        facts.extend(
-            recurrence
-                .growth
-                .and_then(|growth| bounds(listing, value, recurrence, growth))
-                .map(|bounds| ("Bounds", bounds)),
-        );
-        facts.extend(
-            recurrence
-                .obstacle
-                .map(|it| ("No chain", reasons::capitalised(reasons::obstacle(listing, it)))),
-        );
+        facts.push(("Assumes", assumption(listing, value, solution)));
     }
+    facts.extend(unsolved::facts(listing, value));
     facts.into_iter().map(|(label, value)| Fact { label: label.into(), value }).collect()
 }
 
-/// What a phi with the solution `e` is on the last trip through the header.
-pub fn exit_value(listing: &Listing, phi: Value, e: Expr, id: Loop) -> Option<Prose> {
-    let (evolutions, maths) = (listing.evolutions(), Maths::new(listing));
-    let count = evolutions.trips(id).exact.as_ref()?;
-    let taken = trips::number(listing, id, count, count.integer);
+/// Whether `value` is computed before any exit can be taken, and so on the last trip too.
+fn precedes_exits(listing: &Listing, value: Value, id: Loop) -> bool {
+    let f = &listing.function;
+    f[value].block.expand().is_some_and(|block| {
+        let mut exits = listing.loops[id].exits.iter();
+        listing.loops.contains(id, block)
+            && exits.all(|&edge| listing.dominators.dominates(block, f[edge].from))
+    })
+}
+
+/// What a back edge brings to the phi, if the loop computes it.
+pub fn update(listing: &Listing, phi: Value, id: Loop) -> Option<Value> {
+    let f = &listing.function;
+    let is_inside = |&value: &Value| {
+        value != phi && f[value].block.expand().is_some_and(|it| listing.loops.contains(id, it))
+    };
+    f.operands(phi).iter().copied().rfind(is_inside)
+}
+
+/// Where the test follows the update, the variable leaves with one step more than its phi had.
+fn exit_facts(
+    listing: &Listing,
+    value: Value,
+    solution: Solution,
+    id: Loop,
+) -> impl Iterator<Item = (&'static str, Prose)> {
+    let is_phi = listing.evolutions().recurrence(value).is_some();
+    let update = is_phi.then(|| update(listing, value, id)).flatten();
+    let update = update.filter(|&update| precedes_exits(listing, update, id));
+    let last = precedes_exits(listing, value, id)
+        .then(|| exit_value(listing, value, solution, id, None))
+        .flatten();
+    let next = update.and_then(|update| {
+        let next = exit_value(listing, value, solution, id, Some(update))?;
+        Some(say!(listing, "{update}{is}{next}", update, is = upright(" = "), next))
+    });
+    let label = if next.is_some() { "Last value" } else { "Exit value" };
+    last.map(|last| (label, last)).into_iter().chain(next.map(|next| ("Exit value", next)))
+}
+
+/// What `value` is on the last trip through the header, or what its `update` then is.
+pub fn exit_value(
+    listing: &Listing,
+    value: Value,
+    Solution { expr, sign, arithmetic }: Solution,
+    id: Loop,
+    update: Option<Value>,
+) -> Option<Prose> {
+    let (evolutions, maths) = (listing.evolutions(), Maths::about(listing, value));
+    let (algebra, count) = (&evolutions.algebra, evolutions.trips(id).exact.as_ref()?);
+    let steps =
+        trips::number(listing, id, count, count.integer) + i128::from(update.is_some()).into();
+    let after = |steps| {
+        let formula = maths.after(id, steps).of(expr);
+        match arithmetic == Arithmetic::Wrapping && formula.as_number().is_some() {
+            true => naming::wrapped(&formula, algebra.width(expr), sign).prose(),
+            false => formula.prose(),
+        }
+    };
     let value = match evolutions.trips(id).exits[..] {
         [Exit { compared: Some((tested, Predicate::Ne, goal)), .. }]
-            if evolutions.of(phi) == Some(tested) && evolutions.algebra.is_invariant(goal, id) =>
+            if evolutions.of(update.unwrap_or(value)) == Some(tested)
+                && algebra.is_invariant(goal, id) =>
         {
-            maths.of(goal).prose()
+            maths.read(goal, sign).prose()
         }
-        _ if taken.is_simple() || evolutions.algebra.as_affine(e, id).is_some() => {
-            maths.after(id, taken).of(e).prose()
-        }
+        _ if steps.is_simple() || algebra.as_affine(expr, id).is_some() => after(steps),
         _ => {
-            let letter = Formula::letter("N");
-            [
-                maths.after(id, letter.clone()).of(e).prose(),
-                vec![upright(", ")],
-                relation(&letter, Predicate::Eq, &taken),
-            ]
-            .concat()
+            let letter = Formula::letter(COUNT);
+            let meaning = relation(&letter, Predicate::Eq, &steps);
+            [after(letter), vec![upright(", ")], meaning].concat()
         }
     };
     let conditions = reasons::conditions(listing, &count.premises);
-    Some(say!(
-        listing,
-        if conditions.is_empty() { "{value}" } else { "{value}, if {conditions}" },
-        value,
-        conditions
-    ))
+    let template = if conditions.is_empty() { "{value}" } else { "{value}, if {conditions}" };
+    Some(say!(listing, template, value, conditions))
 }
 
-fn assumption(listing: &Listing, value: Value, e: Expr) -> Prose {
-    let evolutions = listing.evolutions();
-    let flag = evolutions.recurrence(value).and_then(|recurrence| recurrence.exact?.1.flag);
-    match (flag, evolutions.algebra.node(e)) {
-        (Some(flag), _) => reasons::capitalised(reasons::no_wrap(listing, flag)),
-        (_, Node::Chain(chain)) if !matches!(chain.op, ChainOp::Add | ChainOp::Mul) => {
-            plain("Nothing")
-        }
-        _ if Sign::BOTH.iter().any(|&sign| !evolutions.algebra.may_wrap(e, sign)) => {
-            plain("Nothing")
-        }
-        _ => plain(format!(
-            "Nothing: it wraps at {} bits",
-            listing.function[value].ty.width().map_or(0, |width| width.bits())
-        )),
-    }
-}
-
-/// `(a, b) ← [0 1; 1 1]·(a, b)`
-fn system(
-    listing: &Listing,
-    phis: &[Value],
-    matrix: &[Vec<i128>],
-    rest: &[Expr],
-    id: Loop,
-) -> Prose {
-    let maths = Maths::new(listing).after(id, Formula::letter("t"));
-    let vector = |entries: Vec<Formula>| {
-        Formula::enclosed("(", &entries.iter().collect::<Vec<_>>(), ")").prose()
+fn assumption(listing: &Listing, value: Value, solution: Solution) -> Prose {
+    let f = &listing.function;
+    let template = match (solution.arithmetic, solution.sign, f.language) {
+        (Arithmetic::Wrapping, ..) => "Nothing: it is modulo {modulus}",
+        (Arithmetic::Plain, sign, _) if sign == declared_sign(listing, value) => "Nothing",
+        (Arithmetic::Plain, Sign::Signed, _) => "Nothing; it is read as signed",
+        (Arithmetic::Plain, ..) => "Nothing; it is read as unsigned",
+        _ if f[value].ty.is_pointer() => "The address does not wrap",
+        (_, Sign::Signed, Language::Llvm) => "No signed overflow (`nsw`)",
+        (_, Sign::Signed, _) => "No signed overflow",
+        (_, Sign::Unsigned, _) => "No unsigned overflow (`nuw`)",
     };
-    let state = vector(phis.iter().map(|&phi| maths.name(phi)).collect());
-    let rows: Vec<String> = matrix
-        .iter()
-        .map(|row| {
-            row.iter()
-                .map(|entry| entry.to_string().replace('-', "−"))
-                .collect::<Vec<_>>()
-                .join(" ")
-        })
-        .collect();
-    let mut prose =
-        [state.clone(), vec![upright(format!(" ← [{}]·", rows.join("; ")))], state].concat();
-    if rest.iter().any(|&added| listing.evolutions().algebra.as_const(added) != Some(0)) {
-        prose.push(upright(" + "));
-        prose.extend(vector(rest.iter().map(|&added| maths.of(added)).collect()));
-    }
-    prose
-}
-
-/// `0 ≤ k ≤ i`, by a counter of the loop if it has one.
-fn bounds(listing: &Listing, phi: Value, recurrence: &Recurrence, growth: Growth) -> Option<Prose> {
-    let (maths, id) = (Maths::new(listing), recurrence.id);
-    let start = maths.read(recurrence.start?, growth.sign.unwrap_or(Sign::Signed));
-    let counter = maths.counter(id, None);
-    let t = counter.clone().unwrap_or(Formula::letter("t"));
-    let end = |step: Option<i128>| {
-        step.map(|step| (start.clone() + Formula::number(step) * t.clone()).prose())
-    };
-    let chain: Vec<Prose> = [end(growth.least), Some(maths.name(phi).prose()), end(growth.most)]
-        .into_iter()
-        .flatten()
-        .collect();
-    let is_in_trips = counter.is_none()
-        && [growth.least, growth.most].iter().any(|step| step.is_some_and(|step| step != 0));
-    let template = match (is_in_trips, growth.sign) {
-        (false, Some(_)) => "{bounds}",
-        (false, None) => "{bounds}, until it wraps",
-        (true, Some(_)) => "{bounds} after {t} trips",
-        (true, None) => "{bounds} after {t} trips, until it wraps",
-    };
-    Some(say!(
-        listing,
-        template,
-        bounds = chain.join(&upright(relation_sign(Predicate::Sle))),
-        t = t.prose()
-    ))
+    let modulus = f[value].ty.width().map(|width| naming::modulus(width).prose());
+    say!(listing, template, modulus)
 }

@@ -136,6 +136,8 @@ pub struct Mark {
     pub range: SourceRange,
     /// The colour of a recurrence. None is the yellow of the current step.
     pub series: Option<u8>,
+    /// It is in the way of an answer, and has the colour of a fault instead.
+    pub obstacle: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

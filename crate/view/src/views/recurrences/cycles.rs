@@ -2,19 +2,24 @@
 
 use std::cmp::Reverse;
 
-use cranelift_entity::SecondaryMap;
-use phiscope_analysis::Loop;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_analysis::evolution::cycle;
-use phiscope_figure::{Arc, COLORS, Figure, Style};
-use phiscope_ir::Value;
+use phiscope_analysis::{Dominators, Loop};
+use phiscope_figure::{Arc, COLORS, Figure, Mark, Style};
+use phiscope_ir::{Function, Value};
+use rustc_hash::FxHashMap;
 
-use super::Focus;
+use super::derivation::Operation;
+use super::{Focus, pick};
+use crate::evolution::maths::code;
 use crate::evolution::values;
-use crate::listing::{Listing, Name};
+use crate::listing::{Listing, Name, shorten};
 use crate::page::{Action, Choice, Prose, Run, Segment, Tone};
-use crate::prose::to_figure;
+use crate::prose::{plain, say, to_figure, to_text};
 use crate::scene::Scene;
 
+/// The characters that fit on an arc.
+const MAX_LABEL: usize = 28;
 /// The other φs of a loop have only their chips, until they are picked.
 const MAX_ARCS: usize = 6;
 /// A longer cycle is tinted only at its ends, until it is picked.
@@ -37,13 +42,27 @@ pub struct Cycles {
     colors: SecondaryMap<Value, Option<u8>>,
 }
 
+/// Orders the φs that the source does not write, so that their arcs nest: last update first.
+pub fn nest(f: &mut Function, dominators: &Dominators) {
+    let mut places = SecondaryMap::<Value, usize>::new();
+    let instructions = dominators.order().iter().flat_map(|&block| &f[block].instructions);
+    instructions.enumerate().for_each(|(place, &value)| places[value] = place);
+    for &block in dominators.order() {
+        let is_header = f[block].preds.iter().any(|&edge| dominators.is_back_edge(f, edge));
+        let mut phis: Vec<Value> =
+            f.phis(block).take_while(|&it| is_header && f[it].span.is_empty()).collect();
+        phis.sort_by_cached_key(|&phi| Reverse(f.operands(phi).iter().map(|&it| places[it]).max()));
+        f[block].instructions[..phis.len()].copy_from_slice(&phis);
+    }
+}
+
 impl Cycles {
     pub fn new(listing: &Listing) -> Cycles {
         let mut members = Vec::new();
         for id in listing.loops.ids() {
             let phis = listing.function.phis(listing.loops[id].header);
             let mut phis: Vec<_> = phis.map(|phi| (phi, interest(listing, phi, id))).collect();
-            phis.sort_by_key(|&(_, interest)| Reverse(interest));
+            phis.sort_by_key(|&(phi, interest)| (Reverse(interest), phi));
             let member = |(rank, (phi, interest))| Member { phi, id, rank, interest };
             members.extend(phis.into_iter().enumerate().map(member));
         }
@@ -59,71 +78,124 @@ impl Cycles {
         Some(Focus::Value(member.phi, member.id))
     }
 
-    /// A value that is no φ has the first colour.
-    pub fn color(&self, value: Value) -> u8 {
+    /// Anything but a φ has the first colour.
+    pub fn color(&self, focus: Focus) -> u8 {
+        let Focus::Value(value, _) = focus else { return 0 };
         self.colors[value].unwrap_or(0)
-    }
-
-    pub fn colored(&self, value: Value, prose: Prose) -> Prose {
-        prose.into_iter().map(|run| run.series(self.color(value))).collect()
     }
 
     pub fn choice(&self, listing: &Listing, focus: Focus) -> Option<Choice> {
         let is_offered = |it: &&Member| self.members.len() <= MAX_OFFERED || it.id == focus.id();
         let offered = || self.members.iter().filter(is_offered);
         let names: Vec<Run> = offered().map(|member| listing.value(member.phi)).collect();
+        let mut namesakes = FxHashMap::<&str, usize>::default();
+        names.iter().for_each(|name| *namesakes.entry(&name.text).or_default() += 1);
         let segment = |(member, name): (&Member, &Run)| {
-            let has_namesake = names.iter().filter(|other| other.text == name.text).count() > 1;
-            let subscript = name.subscript.clone().filter(|_| has_namesake);
+            let own = Focus::Value(member.phi, member.id);
+            let subscript = name.subscript.clone().filter(|_| namesakes[&*name.text] > 1);
             let label = Run { subscript, pick: None, ..name.clone() };
-            Some(Segment {
-                label: vec![label.tone(Tone::Marked).series(self.color(member.phi))],
-                selected: focus == Focus::Value(member.phi, member.id),
-                action: Action::Pick(name.pick.clone()?),
-            })
+            Segment {
+                label: vec![label.tone(Tone::Marked).series(self.color(own))],
+                selected: focus == own,
+                action: Action::Pick(pick(listing, member.phi)),
+            }
         };
-        let options: Vec<Segment> = offered().zip(&names).filter_map(segment).collect();
-        (!options.is_empty()).then(|| Choice { label: "Recurrence".into(), options })
+        let mut options: Vec<Segment> = offered().zip(&names).map(segment).collect();
+        if options.iter().all(|option| !option.selected) {
+            let (name, pick) = match focus {
+                Focus::Loop(id) => (listing.loop_name(id), listing.loop_name(id).pick?),
+                Focus::Value(value, _) => (listing.value(value), pick(listing, value)),
+            };
+            let label = vec![Run { text: shorten(&name.text), pick: None, ..name }];
+            options.push(Segment { label, selected: true, action: Action::Pick(pick) });
+        }
+        (options.len() > 1).then(|| Choice { label: "Recurrence".into(), options })
     }
 
     pub fn draw(&self, scene: &mut Scene, focus: Focus) {
-        let Scene { listing, figure, marks, .. } = scene;
         // A row on several cycles shows the last: an inner loop's, or else the picked one.
         let mut members = self.members.clone();
         members.sort_by_key(|it| {
-            (listing.loops[it.id].depth, focus == Focus::Value(it.phi, it.id), Reverse(it.rank))
+            let depth = scene.listing.loops[it.id].depth;
+            (depth, focus == Focus::Value(it.phi, it.id), Reverse(it.rank))
         });
-        for &Member { phi, id, rank, .. } in &members {
-            let Some(phi_place) = listing.place(phi) else { continue };
-            let (selected, color) = (focus == Focus::Value(phi, id), self.color(phi));
-            let update = update(listing, phi, id).filter(|_| selected || rank < MAX_ARCS);
-            let mut steps = match update {
-                Some(_) => cycle(&listing.function, &listing.loops, id, phi),
-                None => Vec::new(),
-            };
-            steps.retain(|&step| listing.has_row(step) && self.colors[step].is_none());
-            steps.truncate(if selected || steps.len() <= MAX_TINTED_ROWS { usize::MAX } else { 1 });
-            let mut names = [&[phi], listing.function.operands(phi), &steps].concat();
-            names.sort();
-            for &row in steps.iter().chain([&phi]) {
-                tint(listing, figure, row, color, &names);
-            }
-            if selected {
-                let rows = steps.iter().chain(listing.function.operands(phi)).chain([&phi]);
-                let rows = rows.filter(|&&row| listing.place(row).is_some());
-                marks.extend(rows.map(|&row| (listing.span(row), color)));
-            }
-            figure.arcs.push(Arc {
-                update: update.and_then(|update| listing.place(update)).unwrap_or(phi_place),
-                phi: phi_place,
-                color: color.into(),
-                chain: to_figure(values::chain(listing, phi, id)),
-                step: to_figure(values::step(listing, phi, id)),
-                selected,
-                pick: listing.value(phi).pick,
-            });
+        members.into_iter().for_each(|member| self.draw_cycle(scene, member, focus));
+        if let Focus::Value(value, _) = focus
+            && self.colors[value].is_none()
+        {
+            let Scene { listing, figure, marks, .. } = scene;
+            marks.push((listing.span(value), self.color(focus)));
+            let block = listing.function[value].block.expand();
+            block.into_iter().for_each(|block| figure.cards[block.index()].mark = Mark::Marked);
+            tint(listing, figure, value, self.color(focus), &[value]);
         }
     }
+
+    fn draw_cycle(&self, scene: &mut Scene, Member { phi, id, rank, .. }: Member, focus: Focus) {
+        let Scene { listing, figure, marks, .. } = scene;
+        let (f, own) = (&listing.function, Focus::Value(phi, id));
+        let Some(phi_place) = listing.place(phi) else { return };
+        let (selected, color) = (focus == own, self.color(own));
+        let update = values::update(listing, phi, id).filter(|_| selected || rank < MAX_ARCS);
+        let members = update.map_or_else(Vec::new, |_| cycle(f, &listing.loops, id, phi));
+        let mut rows: Vec<Value> =
+            members.iter().copied().chain(update.filter(|_| members.is_empty())).collect();
+        rows.retain(|&row| listing.has_row(row));
+        let operation = match rows[..] {
+            [only] => Operation::of(listing, only, |it| it == phi || members.contains(&it)),
+            _ => None,
+        };
+        // Another φ keeps its own colour, and so does what is on the way through it.
+        rows.retain(|&row| self.colors[row].is_none());
+        if !selected && rows.len() > MAX_TINTED_ROWS {
+            rows.truncate(1);
+        }
+        let mut names = [&[phi], f.operands(phi), &rows].concat();
+        names.retain(|&name| name == phi || self.colors[name].is_none());
+        names.sort();
+        rows.iter().chain([&phi]).for_each(|&row| tint(listing, figure, row, color, &names));
+        if selected {
+            let shown = names.iter().filter(|&&row| listing.place(row).is_some());
+            marks.extend(shown.map(|&row| (listing.span(row), color)));
+        }
+        let arc = Arc {
+            update: update.and_then(|update| listing.place(update)).unwrap_or(phi_place),
+            phi: phi_place,
+            color: color.into(),
+            chain: to_figure(values::chain(listing, phi, id)),
+            step: to_figure(label(listing, phi, operation)),
+            selected,
+            pick: listing.value(phi).pick,
+        };
+        // What other back edges bring has a bare arc.
+        let others =
+            rows.iter().filter(|&row| f.operands(phi).contains(row) && Some(*row) != update);
+        let others = others.filter_map(|&row| listing.place(row)).take(MAX_ARCS - 1);
+        let bare = |update| Arc { update, chain: Vec::new(), step: Vec::new(), ..arc.clone() };
+        let others: Vec<Arc> = others.map(bare).collect();
+        figure.arcs.extend([arc].into_iter().chain(others));
+    }
+}
+
+/// What a trip does: "+ 1" or "+ k₁, which is 3·i₁". `operation` is the cycle's only one.
+fn label(listing: &Listing, phi: Value, operation: Option<Operation>) -> Prose {
+    let step = values::step(listing, phi);
+    let Some(Operation { sign, operand, .. }) = operation else { return step };
+    let origin = listing.evolutions().origins.of(operand);
+    let written = code(say!(listing, "{sign} {operand}", sign, operand));
+    let is_solved = listing.evolutions().recurrence(phi).is_some_and(|it| it.rule.is_some());
+    let label = match &step[..] {
+        _ if !is_solved => written,
+        [first, rest @ ..]
+            if first.text.trim_end() == sign
+                && listing.evolutions().recurrence(origin).is_some()
+                && to_text(&written) != to_text(&step) =>
+        {
+            code([&written, &plain(", which is "), rest].concat())
+        }
+        _ => return step,
+    };
+    if to_text(&label).chars().count() <= MAX_LABEL { label } else { step }
 }
 
 /// How much there is to see in a φ's solution.
@@ -139,15 +211,6 @@ fn interest(listing: &Listing, phi: Value, id: Loop) -> usize {
         None if recurrence.is_some_and(|it| it.class.is_some() || it.growth.is_some()) => 2,
         None => 0,
     }
-}
-
-/// What a back edge brings to the φ, if the loop computes it.
-fn update(listing: &Listing, phi: Value, id: Loop) -> Option<Value> {
-    let f = &listing.function;
-    let is_inside = |&value: &Value| {
-        value != phi && f[value].block.expand().is_some_and(|it| listing.loops.contains(id, it))
-    };
-    f.operands(phi).iter().copied().rfind(is_inside)
 }
 
 /// `names` are sorted.

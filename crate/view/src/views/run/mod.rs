@@ -7,6 +7,7 @@ use phiscope_ir::{Function, Op, Type, Value};
 use phiscope_run::{Datum, Machine, Options};
 use phiscope_transform::Flavor;
 
+use crate::evolution::naming::input_name;
 use crate::listing::Listing;
 use crate::page::{Content, Field};
 use crate::panels::{hint, notation, section};
@@ -22,7 +23,9 @@ pub fn scene(topic: &Topic) -> Scene {
     let (listing, f) = (&scene.listing, &scene.listing.function);
     let options = Options { skip_unknown_calls: true, ..Options::default() };
     let mut machine = Machine::new(topic.module, options);
-    let (fields, arguments) = arguments(topic, listing, &mut machine);
+    let typed =
+        |input: Value, control: &str| topic.typed(control).unwrap_or(example(f[input].ty)).into();
+    let (fields, arguments) = arguments(topic, listing, &mut machine, &typed);
     if !fields.is_empty() {
         scene.panel.sections.push(section("Inputs", "", [Content::Fields(fields)]));
     }
@@ -48,27 +51,32 @@ pub fn scene(topic: &Topic) -> Scene {
     scene
 }
 
+pub fn example(ty: Type) -> &'static str {
+    match ty {
+        Type::BOOL => "true",
+        Type::CHARACTER => "a",
+        Type::Float | Type::Double => "1.5",
+        Type::Pointer { .. } => "[3, 1, 4, 1, 5; 20]",
+        _ => "3",
+    }
+}
+
 /// A field for each input that the function has a use for, and the arguments unless one is faulty.
+/// `text` spells an input, given its control.
 pub fn arguments(
     topic: &Topic,
     listing: &Listing,
     machine: &mut Machine,
+    text: &dyn Fn(Value, &str) -> String,
 ) -> (Vec<Field>, Option<Vec<Datum>>) {
     let (f, mut fields) = (&listing.function, Vec::new());
     let argument = |input: Value| {
         if f[input].op == Op::Input && listing.uses.of(input).is_empty() {
             return Some(Datum::Undefined);
         }
-        let label = listing.value(input).text;
+        let label = input_name(listing, input);
         let control = format!("input:{label}");
-        let example = match f[input].ty {
-            Type::BOOL => "true",
-            Type::CHARACTER => "a",
-            Type::Float | Type::Double => "1.5",
-            Type::Pointer { .. } => "[3, 1, 4, 1, 5; 20]",
-            _ => "3",
-        };
-        let value = topic.typed(&control).unwrap_or(example).to_owned();
+        let (value, example) = (text(input, &control), example(f[input].ty));
         let datum = machine.argument(f, input, &value);
         let problem = datum.as_ref().err().map(|it| format!("Expected {it}.")).unwrap_or_default();
         let (numeric, placeholder) = (example == "3", example.into());
