@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useId } from "preact/hooks";
 import type { Session } from "../core/session";
-import type { Choice, Field } from "../generated/core";
+import type { Choice, Field, Run, Segment } from "../generated/core";
 import { Icon } from "./Icon";
 import { plainText, Text } from "./Text";
 
@@ -30,13 +30,20 @@ export function Select({ label, names, chosen, onChoose }: SelectProps): VNode {
   );
 }
 
-/** About as many characters as segments can hold across a panel's head, their padding included. */
-const ROOM = 40;
+/** In pixels, what a panel's head can spare. */
+const ROOM = 220;
+
+/** Reckoned from the characters, as a hidden page has no sizes to measure. */
+function segmentWidth({ label }: Segment): number {
+  const width = ({ text, font, tone }: Run): number =>
+    text.length * (font === "code" ? 7.2 : 6.3) + (tone === "marked" ? 16 : 0);
+  return label.reduce((sum, run) => sum + width(run), 19);
+}
 
 export function Chooser({ choice, session }: { choice: Choice; session: Session }): VNode {
   const { label, options } = choice;
   const names = options.map((option) => plainText(option.label));
-  if (names.join("").length + 4 * names.length > ROOM) {
+  if (options.reduce((sum, option) => sum + segmentWidth(option), 0) > ROOM) {
     const chosen = options.findIndex((option) => option.selected);
     const choose = (index: number): void => options[index] && session.act(options[index].action);
     return <Select label={label} names={names} chosen={chosen} onChoose={choose} />;
