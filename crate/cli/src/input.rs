@@ -26,6 +26,7 @@ pub struct Input {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum LanguageName {
+    #[value(alias = "ll")]
     Llvm,
     C,
     Bril,

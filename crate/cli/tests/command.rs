@@ -168,6 +168,12 @@ fn a_run_finds_what_globals_hold() {
 }
 
 #[test]
+fn an_extension_names_the_language_whatever_the_text_looks_like() {
+    let Outcome { status, output, .. } = run("analyze read/comments.ll", b"");
+    assert_eq!((status, &*output), (0, "No function is defined.\n"));
+}
+
+#[test]
 fn refusals_give_their_reason() {
     check_refusal(
         "analyze read/terminators.ll --function jump",

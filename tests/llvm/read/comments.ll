@@ -1,0 +1,1 @@
+; Only the extension tells that this is LLVM IR.
