@@ -147,6 +147,18 @@ test("each loop has its trips, and a click on a recurrence explains it", async (
   await expect(app.panel.locator(".headline")).toContainText("{0,+,1}");
 });
 
+test("an assumption simplifies a count, and a faulty one is marked", async ({ app }) => {
+  await app.view("Recurrences");
+  const outer = app.graph.locator("[data-loop]").first();
+  const assumption = app.panel.getByRole("textbox");
+  await assumption.fill("n > 0");
+  await expect(outer).toHaveText(/^L1\s*n trips/);
+  await assumption.fill("n >");
+  await expect(assumption).toHaveAttribute("aria-invalid", "true");
+  await expect(assumption).toHaveAccessibleDescription(/\w+/);
+  await expect(outer).toContainText("max(n, 0)");
+});
+
 for (const { title, view } of gallery) {
   test(`the example "${title}" opens in its view, and draws cleanly in all`, async ({
     app,

@@ -15,20 +15,20 @@ export function plainText(prose: Prose): string {
 }
 
 export function withPhi(text: string): ComponentChildren {
+  if (!/[φπ]/.test(text)) return text;
   return text
     .split(/([φπ])/)
     .map((piece, index) => (index % 2 ? <i class="greek">{piece}</i> : piece));
 }
 
-function Piece({ run }: { run: Run }): VNode {
+/** Not a component, as a panel has hundreds and a step must be quick. */
+function piece(run: Run): VNode {
   const look = `font-${run.font} tone-${run.tone} ${seriesClass(run.series)}`;
-  const content = (
-    <>
-      {withPhi(run.text)}
-      {run.subscript && <sub>{run.subscript}</sub>}
-      {run.superscript && <sup>{run.superscript}</sup>}
-    </>
-  );
+  const content = [
+    withPhi(run.text),
+    run.subscript && <sub>{run.subscript}</sub>,
+    run.superscript && <sup>{run.superscript}</sup>,
+  ];
   if (run.pick === undefined) return <span class={look}>{content}</span>;
   return (
     <button type="button" class={`link ${look}`} data-pick={run.pick}>
@@ -38,11 +38,5 @@ function Piece({ run }: { run: Run }): VNode {
 }
 
 export function Text({ prose }: { prose: Prose }): VNode {
-  return (
-    <>
-      {prose.map((run) => (
-        <Piece run={run} />
-      ))}
-    </>
-  );
+  return <>{prose.map(piece)}</>;
 }
