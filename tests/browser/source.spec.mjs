@@ -113,6 +113,13 @@ test("one of thousands of functions is found by search, and the editor follows",
   await expect(app.editor.getByText("@f2998")).toBeInViewport();
 });
 
+test("a recompiled file opens on the same function", async ({ app }) => {
+  await app.open("before.ll", counter("first") + counter("second"));
+  await app.choose("Function", "second");
+  await app.open("after.ll", counter("added") + counter("first") + counter("second"));
+  await expect(app.picker("Function")).toContainText("second");
+});
+
 test("the graph follows the cursor into another function", async ({ app }) => {
   await app.open("two.ll", counter("first") + counter("second"));
   await app.editor.getByText("@second").click();

@@ -7,10 +7,7 @@ import { examples } from "./examples";
 import type { Pane } from "./SourcePane";
 import { remembered } from "./storage";
 import { loadTheme } from "./theme";
-import "./fonts.css";
-import "../components/index.css";
 import "./app.css";
-import "./editor.css";
 
 async function start(): Promise<void> {
   const { title = "", text = "", view = "" } = examples[0] ?? {};

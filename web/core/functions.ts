@@ -5,6 +5,11 @@ import type { Outline, SourceRange } from "../generated/core";
 export function follow(before: Outline, index: number, now: Outline): number | undefined {
   // With as many functions as before, it is the same one even if it is being renamed.
   if (now.functions.length === before.functions.length && now.functions[index]) return index;
+  return namesake(before, index, now);
+}
+
+/** A dump has several functions of one name, so the second goes to the second. */
+export function namesake(before: Outline, index: number, now: Outline): number | undefined {
   const name = before.functions[index]?.name;
   const namesakes = (outline: Outline): number[] =>
     outline.functions.flatMap((entry, at) => (entry.name === name ? [at] : []));

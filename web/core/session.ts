@@ -4,7 +4,7 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Remote } from "comlink";
 import type { Action, Frame, Mentions, Outline, Page, Request, Target } from "../generated/core";
 import { type Drawing, patched, toDrawing } from "./drawing";
-import { follow, isFaultless } from "./functions";
+import { follow, isFaultless, namesake } from "./functions";
 import { type Job, Runner } from "./runner";
 import type { Core, Slot } from "./worker";
 
@@ -163,8 +163,9 @@ export class Session {
     batch(() => {
       this.latest.value = reading;
       if (before?.source.lineage !== source.lineage) {
-        // The first text keeps the function that was asked for.
-        this.showFunction(!before && outline.functions[index] ? index : 0);
+        // The first text keeps the function that was asked for, and a later one its namesake.
+        const kept = before ? namesake(before.outline, index, outline) : index;
+        this.showFunction(kept !== undefined && outline.functions[kept] ? kept : 0);
         return;
       }
       const now = follow(before.outline, index, outline);
