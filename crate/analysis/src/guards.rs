@@ -29,6 +29,15 @@ pub enum Claim {
 }
 
 impl Test {
+    pub fn negated(self) -> Option<Test> {
+        let claim = match self.claim {
+            Claim::Compare(predicate, a, b) => Claim::Compare(predicate.negated(), a, b),
+            Claim::Is(wanted) => Claim::Is(!wanted),
+            Claim::Fits(_) => return None,
+        };
+        Some(Test { claim, ..self })
+    }
+
     /// The values that decide it.
     pub fn operands(self, f: &Function) -> SmallVec<[Value; 2]> {
         match self.claim {

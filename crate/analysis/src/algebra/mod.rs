@@ -44,7 +44,7 @@ pub enum Node {
     Const(u128),
     /// What the value's definition yielded when it last ran.
     Symbol(Value),
-    /// What a load yields, given that it is the same on every trip of the loop.
+    /// What an instruction of the loop yields, given that it is the same on every trip of the loop.
     Steady(Value, Loop),
     /// A constant, plus terms with their coefficients.
     Sum(u128, Rc<[(Expr, u128)]>),

@@ -50,7 +50,7 @@ impl Solver<'_> {
     ///         \    /
     ///        phi(a, b)
     /// ```
-    fn as_select(&self, phi: Value, block: Block) -> Option<(Value, Value, Value)> {
+    pub(super) fn as_select(&self, phi: Value, block: Block) -> Option<(Value, Value, Value)> {
         let (f, top) = (self.f, self.dominators.idom(block)?);
         let branch = f.terminator(top).filter(|&branch| f[branch].op == Op::Branch)?;
         let (&[first, second], &[a, b], &[yes, no]) =

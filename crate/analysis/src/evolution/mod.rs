@@ -13,10 +13,12 @@ mod classify;
 mod count;
 mod cycle;
 mod exact;
+mod growth;
 mod obstacle;
 mod orbit;
 mod prover;
 mod recurrence;
+mod reduction;
 mod simulate;
 mod solver;
 mod update;
@@ -27,12 +29,14 @@ use cranelift_entity::packed_option::PackedOption;
 use phiscope_ir::{Function, Value};
 use rustc_hash::FxHashMap;
 
-pub use classify::{Class, Fold, Growth};
+pub use classify::Class;
 pub use count::{Condition, Count, Exit, Ground, Method, Outcome, Premises, Steady, Trips};
 pub use cycle::cycle;
 pub use exact::Exact;
+pub use growth::Growth;
 pub use obstacle::{Cause, Obstacle};
 pub use recurrence::{Recurrence, Rule};
+pub use reduction::Fold;
 
 use crate::algebra::{Algebra, Expr};
 use crate::{Dominators, Loop, Loops, Origins};

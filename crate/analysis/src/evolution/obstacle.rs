@@ -129,19 +129,22 @@ impl Solver<'_> {
                     Cause::Branches
                 }
                 _ => {
-                    let deeper = f.operands(value).iter().find_map(|&operand| {
+                    let mut unknowns = Vec::new();
+                    for operand in operands {
                         match self.operand(operand, header) {
-                            Some(e) => self
-                                .algebra
-                                .unknowns(e, id)
-                                .iter()
-                                .find_map(|&unknown| self.algebra.as_symbol(unknown)),
-                            None => Some(self.origins.of(operand))
-                                .filter(|&whole| f[whole].op == Op::Call),
+                            Some(e) => unknowns.extend(
+                                self.algebra
+                                    .unknowns(e, id)
+                                    .iter()
+                                    .filter_map(|&unknown| self.algebra.as_symbol(unknown)),
+                            ),
+                            None => unknowns
+                                .extend(Some(operand).filter(|&whole| f[whole].op == Op::Call)),
                         }
-                    });
-                    // The phi is in the way only because this operation is.
-                    let Some(deeper) = deeper.filter(|&deeper| self.carrier(deeper) != Some(id))
+                    }
+                    // A phi may be unsolved only because this operation is in its way.
+                    let Some(deeper) =
+                        unknowns.into_iter().find(|&deeper| self.carrier(deeper) != Some(id))
                     else {
                         break;
                     };

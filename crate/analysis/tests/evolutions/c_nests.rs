@@ -73,7 +73,7 @@ impl Writer<'_> {
         let (small, step) = (self.rng.u8(2..5), self.name());
         let rising = self.pick(&["<", "<", "<", "<=", "!="]);
         let falling = self.pick(&[">", ">", ">=", ">=", "!="]);
-        let head = match self.rng.u8(..18) {
+        let head = match self.rng.u8(..20) {
             0..=3 => format!("for ({ty} {i} = 0; {i} {rising} {end}; {i}++)"),
             4 | 5 => format!("for ({ty} {i} = {start}; {i} {rising} {end}; {i}++)"),
             6 | 7 => format!("for ({ty} {i} = {start}; {i} {rising} {end}; {i} += {small})"),
@@ -98,6 +98,11 @@ impl Writer<'_> {
                 format!("for ({ty} {i} = {start}; {i} < {end}; {i} += min({end} - {i}, {small}))")
             }
             15 => format!("for ({ty} {i} = {end}; {i}--;)"),
+            16 => format!(
+                "for ({ty} {i} = {start}; {i} {rising} {end} || {i} < {}; {i}++)",
+                self.term()
+            ),
+            17 => format!("for ({ty} {i} = {step} - 1; {i} < {step}; {i}--)"),
             _ => format!(
                 "for (int *p = a + ({start}), {i} = 0; p {rising} a + ({end}); p += {}, {i}++)",
                 small - 1

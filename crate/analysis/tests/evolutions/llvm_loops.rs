@@ -220,10 +220,11 @@ impl Writer<'_> {
 
     fn condition(&mut self, variable: usize) -> String {
         let a = self.comparison(variable);
-        if self.rng.u8(..6) > 0 {
+        if self.rng.u8(..4) > 0 {
             return a;
         }
-        let other = self.rng.usize(..self.variables.len());
+        let any = self.rng.usize(..self.variables.len());
+        let other = self.pick(&[variable, any]);
         let b = self.comparison(other);
         match self.rng.u8(..4) {
             0 => self.emit(format!("and i1 {a}, {b}")),

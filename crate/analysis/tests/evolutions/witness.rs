@@ -33,7 +33,7 @@ pub struct Witness<'a> {
     evolutions: &'a Evolutions,
     values: SecondaryMap<Value, Option<u128>>,
     trips: SecondaryMap<Loop, u128>,
-    /// What each load first gave since its loop was entered, and whether it has given anything else.
+    /// What each symbol first gave since its loop was entered, and whether it has given anything else.
     loads: SecondaryMap<Loop, Vec<(Value, Option<u128>, bool)>>,
     /// What a coupled phi is to be next.
     expected: SecondaryMap<Value, Option<u128>>,
@@ -216,10 +216,13 @@ impl Observer for Witness<'_> {
     fn value(&mut self, value: Value, datum: Datum) {
         let now = datum.int().ok();
         let before = std::mem::replace(&mut self.values[value], now);
+        let is_symbol =
+            self.evolutions.of(value).and_then(|e| self.evolutions.algebra.as_symbol(e))
+                == Some(value);
         for id in self.f[value]
             .block
             .expand()
-            .filter(|_| self.f[value].op == Op::Load)
+            .filter(|_| is_symbol)
             .into_iter()
             .flat_map(|block| self.loops.around(block))
         {

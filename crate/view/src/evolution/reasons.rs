@@ -139,6 +139,9 @@ pub fn steadiness(listing: &Listing, Steady { load, writer }: Steady) -> Prose {
             listing,
             Obstacle { cause: Cause::Reloads(Some(Writer::Possible(writer))), at: load },
         ),
+        None if listing.function[load].op != Op::Load => {
+            say!(listing, "nothing in the loop changes {load}", load)
+        }
         None => say!(listing, "nothing in the loop can write to where {load} is read from", load),
     }
 }

@@ -212,6 +212,8 @@ fn loop_report<'a>(listing: &'a Listing, scev: &Scev<'a>, id: Loop) -> LoopRepor
 
 fn count_report<'a>(listing: &Listing, scev: &Scev<'a>, count: &Count) -> Option<CountReport<'a>> {
     let steady = count.premises.steady.iter();
+    // Of what the loop defines, the format lets a count name loads only.
+    steady.clone().all(|steady| listing.function[steady.load].op == Op::Load).then_some(())?;
     Some(CountReport {
         expr: scev.of_integer(count.wrapped)?,
         bits: listing.evolutions().algebra.width(count.wrapped).bits(),

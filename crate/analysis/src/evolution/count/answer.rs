@@ -66,6 +66,8 @@ pub enum Method {
     Parts,
     /// Each trip moves one side by `shift` bits, and `span` has as many bits as it must move.
     Shifts { span: Expr, shift: u32 },
+    /// Any of several tests keeps the loop going, so the last to fail ends it.
+    Latest,
     /// The test hangs on constants alone, and was run.
     Simulated,
 }

@@ -5,7 +5,7 @@ use phiscope_ir::{Block, Predicate, Value, Width};
 use super::comparison::Comparison;
 use super::{Count, Exit, Method, Outcome, Premises};
 use crate::Loop;
-use crate::algebra::{EXACT, Expr};
+use crate::algebra::{EXACT, Expr, Node, Operator};
 use crate::evolution::Cause;
 use crate::evolution::prover::Scope;
 use crate::evolution::simulate::Simulated;
@@ -58,6 +58,12 @@ impl Solver<'_> {
                 Some(comparison) => self.count_comparison(comparison, test, exit, attempt.clone()),
                 None => Outcome::Unknown(self.blame_test(test, id), None),
             };
+        }
+        if !is_early && exit.obstacle().is_some() {
+            let mut attempt = attempt.clone();
+            if let Some(verdict) = self.count_alternatives(test, block, &mut attempt) {
+                exit.outcome = self.outcome(verdict, exit, test.source, attempt);
+            }
         }
         if is_early && is_met && !exit.is_settled() {
             self.grounds.clear();
@@ -115,7 +121,7 @@ impl Solver<'_> {
     }
 
     /// For a comparison whose sides are functions of the trips.
-    fn verdict(&mut self, comparison: Comparison, attempt: &mut Attempt) -> Verdict {
+    pub(super) fn verdict(&mut self, comparison: Comparison, attempt: &mut Attempt) -> Verdict {
         let [a, b] = comparison.sides.map(|side| side.wrapped);
         if self.algebra.is_invariant(a, attempt.id) && self.algebra.is_invariant(b, attempt.id) {
             let opposite = Comparison { predicate: comparison.predicate.negated(), ..comparison };
@@ -163,7 +169,15 @@ impl Solver<'_> {
         let mut premises = Premises::default();
         premises
             .absorb(Premises { grounds: std::mem::take(&mut self.grounds), ..attempt.premises });
-        let trips = self.algebra.offset(integer, exit.is_at_bottom.into());
+        let extra = i128::from(exit.is_at_bottom);
+        let trips = match *self.algebra.node(integer) {
+            // max(n, 1) reads better than max(n − 1, 0) + 1.
+            Node::Binary(Operator::SMax, a, b) => {
+                let [a, b] = [a, b].map(|arm| self.algebra.offset(arm, extra));
+                self.algebra.binary(Operator::SMax, a, b)
+            }
+            _ => self.algebra.offset(integer, extra),
+        };
         (self.algebra.is_small(wrapped) && self.algebra.is_small(integer)).then_some(Count {
             wrapped,
             integer,

@@ -2,14 +2,16 @@
 
 use phiscope_ir::{Block, Edge, EdgeKind, Flags, Op, Value};
 
+use rustc_hash::FxHashSet;
+
 use super::{Exit, Outcome};
 use crate::Loop;
 use crate::evolution::Cause;
 use crate::evolution::solver::Solver;
 use crate::guards::Tests;
 
-/// A test is at the bottom if at most this many jumps lie between it and the header.
-const MAX_JUMPS: usize = 4;
+/// A test is at the bottom only if at most this many blocks lie between it and the header.
+const MAX_BELOW: usize = 16;
 
 impl Solver<'_> {
     /// None is counted yet.
@@ -21,6 +23,8 @@ impl Solver<'_> {
             .copied()
             .filter(|&edge| !self.is_undefined(f[edge].to))
             .collect();
+        let updates =
+            f.phis(self.loops[id].header).flat_map(|phi| self.arrivals(phi, id, true)).collect();
         for leaving in edges.chunk_by(|&a, &b| f[a].from == f[b].from) {
             let block = f[leaving[0]].from;
             let Some(branch) = f.terminator(block) else { continue };
@@ -30,9 +34,7 @@ impl Solver<'_> {
                 .copied()
                 .filter(|&edge| self.loops.contains(id, f[edge].to))
                 .collect();
-            let is_at_bottom = staying
-                .iter()
-                .all(|&edge| self.leads_straight_to(f[edge].to, self.loops[id].header));
+            let is_at_bottom = self.only_tests_follow(&staying, id, &updates);
             let cause = if f[leaving[0]].kind == EdgeKind::Unwind {
                 Cause::Throws
             } else {
@@ -64,22 +66,35 @@ impl Solver<'_> {
 
     /// Whether to reach `block` is undefined behaviour.
     fn is_undefined(&self, block: Block) -> bool {
-        self.first_action(block).is_some_and(|first| self.f[first].op == Op::Unreachable)
-    }
-
-    fn first_action(&self, block: Block) -> Option<Value> {
         let is_idle =
             |value: Value| matches!(self.f[value].op, Op::Phi(_)) || self.f.is_marker(value);
-        self.f[block].instructions.iter().copied().find(|&value| !is_idle(value))
+        let first = self.f[block].instructions.iter().find(|&&value| !is_idle(value));
+        first.is_some_and(|&first| self.f[first].op == Op::Unreachable)
     }
 
-    fn leads_straight_to(&self, block: Block, header: Block) -> bool {
-        let next = |&block: &Block| {
-            self.first_action(block)
-                .filter(|&first| self.f[first].op == Op::Jump)
-                .and(self.f.successors(block).next())
+    /// Whether the trip's work is done before these edges, as in `do … while (a && b)`.
+    fn only_tests_follow(&self, edges: &[Edge], id: Loop, updates: &FxHashSet<Value>) -> bool {
+        let (f, header) = (self.f, self.loops[id].header);
+        let is_work = |&value: &Value| match f[value].op {
+            Op::Set(_) | Op::Store | Op::Call => true,
+            Op::Phi(_) => false,
+            _ => updates.contains(&value),
         };
-        std::iter::successors(Some(block), next).take(MAX_JUMPS).any(|block| block == header)
+        let mut below: Vec<Block> =
+            edges.iter().map(|&edge| f[edge].to).filter(|&block| block != header).collect();
+        for place in 0..MAX_BELOW {
+            let Some(&block) = below.get(place) else { return true };
+            if self.loops.innermost(block) != Some(id) || f[block].instructions.iter().any(is_work)
+            {
+                break;
+            }
+            for next in
+                f.successors(block).filter(|&next| next != header && self.loops.contains(id, next))
+            {
+                below.extend((!below.contains(&next)).then_some(next));
+            }
+        }
+        false
     }
 
     pub(super) fn is_on_every_trip(&self, block: Block, id: Loop) -> bool {

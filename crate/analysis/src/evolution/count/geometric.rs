@@ -100,7 +100,7 @@ impl Solver<'_> {
             self.require(attempt, spare, 0)?;
         }
         let span = self.span(last, start, attempt);
-        Some(self.digits(span, factor, width))
+        Some(self.digits(span, factor, width, attempt))
     }
 
     /// The trips for which the chain, read with `sign`, is at least `least`.
@@ -128,7 +128,7 @@ impl Solver<'_> {
         }
         let start = self.algebra.read(chain.start, sign);
         let span = self.span(start, least, attempt);
-        Some(self.digits(span, divisor, width))
+        Some(self.digits(span, divisor, width, attempt))
     }
 
     /// `⌊max(large, 0) / small⌋`
@@ -147,12 +147,15 @@ impl Solver<'_> {
     }
 
     /// The digits of `span` in `base`. Only a power of two has an expression for them.
-    fn digits(&mut self, span: Expr, base: i128, width: Width) -> Verdict {
+    fn digits(&mut self, span: Expr, base: i128, width: Width, attempt: &Attempt) -> Verdict {
         if !(base as u128).is_power_of_two() {
             let most =
                 self.algebra.range(span, Sign::Signed).high.min(width.unsigned_max() as i128);
-            let digits =
-                self.number(most.checked_ilog(base).map_or(0, |log| log + 1).into(), width);
+            let mut digits = most.checked_ilog(base).map_or(0, |log| log + 1);
+            while digits > 0 && self.proves_at_most(span, base.pow(digits - 1) - 1, attempt.scope) {
+                digits -= 1;
+            }
+            let digits = self.number(digits.into(), width);
             return match self.algebra.as_const(span) {
                 Some(_) => Verdict::Exactly(digits, Method::Simulated),
                 None => Verdict::AtMost(digits, Cause::Uneven),

@@ -1,6 +1,7 @@
 //! Trip counts. Each test that keeps a loop going is counted as if it stood alone; the loop ends
 //! with the first that fails.
 
+mod alternatives;
 mod answer;
 mod attempt;
 mod comparison;
@@ -17,8 +18,9 @@ use phiscope_ir::Block;
 pub use answer::{Count, Exit, Method, Outcome, Trips};
 pub use premises::{Condition, Ground, Premises, Steady};
 
+use super::prover::Scope;
 use super::solver::Solver;
-use crate::algebra::{Expr, Operator};
+use crate::algebra::{Expr, Node, Operator};
 use crate::{Loop, Sign};
 
 /// The prover is told of this many bounds on one loop.
@@ -93,15 +95,7 @@ impl Solver<'_> {
         let mut counts = counts.cloned();
         let mut least = counts.next()?;
         for count in counts {
-            let lesser = |solver: &mut Self, a: Expr, b: Expr| {
-                let excess = solver.algebra.sub(b, a);
-                if solver.proves_at_least(excess, 0, scope) {
-                    a
-                } else {
-                    solver.algebra.binary(Operator::SMin, a, b)
-                }
-            };
-            let integer = lesser(self, least.integer, count.integer);
+            let integer = self.extreme(least.integer, count.integer, false, scope);
             if integer != least.integer {
                 let width =
                     self.algebra.width(least.wrapped).max(self.algebra.width(count.wrapped));
@@ -109,12 +103,34 @@ impl Solver<'_> {
                     .map(|e| self.algebra.resize(e, Sign::Unsigned, width));
                 least.wrapped = self.algebra.binary(Operator::UMinSeq, a, b);
             }
-            (least.integer, least.trips) = (integer, lesser(self, least.trips, count.trips));
+            (least.integer, least.trips) =
+                (integer, self.extreme(least.trips, count.trips, false, scope));
             least.premises.absorb(count.premises);
             (self.algebra.is_small(least.wrapped) && self.algebra.is_small(least.trips))
                 .then_some(())?;
         }
         Some(least)
+    }
+
+    /// The greater or the lesser of two integers; `a` itself if that can be proved to be it.
+    fn extreme(&mut self, a: Expr, b: Expr, is_greater: bool, scope: Scope) -> Expr {
+        let (op, lead) = if is_greater {
+            (Operator::SMax, self.algebra.sub(a, b))
+        } else {
+            (Operator::SMin, self.algebra.sub(b, a))
+        };
+        if self.proves_at_least(lead, 0, scope) {
+            return a;
+        }
+        match (self.algebra.node(a), self.algebra.node(b)) {
+            (&Node::Binary(Operator::SMax, floor, x), &Node::Binary(Operator::SMax, other, y))
+                if floor == other =>
+            {
+                let chosen = self.algebra.binary(op, x, y);
+                self.algebra.binary(Operator::SMax, floor, chosen)
+            }
+            _ => self.algebra.binary(op, a, b),
+        }
     }
 
     /// The back edges that the loop has taken, wrapped and as an integer, once it has been left for

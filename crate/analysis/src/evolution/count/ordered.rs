@@ -143,7 +143,7 @@ impl Solver<'_> {
         let mut pace = self.algebra.scale(step, -1);
         if self.proves_at_most(pace, 0, scope) {
             return self
-                .count_until_wrap(race, gap, pace, attempt)
+                .count_until_wrap(race, gap, pace, starts.filter(|_| order.is_strict), attempt)
                 .unwrap_or(Verdict::Unknown(Cause::Diverges));
         }
         if race.watched.is_empty()
@@ -251,6 +251,7 @@ impl Solver<'_> {
         race: &Race,
         gap: Expr,
         pace: Expr,
+        strict_starts: Option<(Expr, Expr)>,
         attempt: &mut Attempt,
     ) -> Option<Verdict> {
         let &[Watched { chain, room }] = &race.watched[..] else { return None };
@@ -260,9 +261,15 @@ impl Solver<'_> {
         let gap_after_wrap =
             self.algebra.sum(EXACT, room.low as u128, &[(gap, 1), (start, u128::MAX)]);
         self.proves_at_most(gap_after_wrap, 0, attempt.scope).then_some(())?;
-        self.require(attempt, gap, 1)?;
-        let integer = self.algebra.sum(EXACT, (room.high + 1) as u128, &[(start, u128::MAX)]);
+        let mut integer = self.algebra.sum(EXACT, (room.high + 1) as u128, &[(start, u128::MAX)]);
         let wrapped = self.algebra.trunc(integer, Width::new(128 - room.spread().leading_zeros())?);
+        // Where the sides start one apart, the test fails at once just when the count wraps to zero.
+        let lead = strict_starts.map(|(low, high)| self.algebra.sub(high, low));
+        if lead == Some(self.algebra.constant(1, self.algebra.width(wrapped))) {
+            integer = self.integer(wrapped, Sign::Unsigned, attempt.scope);
+        } else {
+            self.require(attempt, gap, 1)?;
+        }
         let step = self.algebra.constant(1, EXACT);
         Some(Verdict::Exactly(
             Number { wrapped, integer },

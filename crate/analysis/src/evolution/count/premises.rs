@@ -30,6 +30,7 @@ pub struct Condition {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Steady {
+    /// A load, or an operation that the algebra lacks.
     pub load: Value,
     /// An instruction that may change it. Without one, it is proved steady.
     pub writer: Option<Value>,

@@ -1,4 +1,4 @@
-//! Bounds that are loaded on every trip, such as `s->width`.
+//! Bounds that are loaded on every trip, such as `s->width`, or computed there, such as `n & m`.
 
 use phiscope_ir::{Flags, Op, Value};
 
@@ -9,8 +9,8 @@ use crate::Loop;
 use crate::evolution::solver::Solver;
 use crate::memory::Writer;
 
-/// An address may hang on this many loads.
-const MAX_LOADS: usize = 8;
+/// A steady value may be computed by this many instructions of the loop.
+const MAX_SOURCES: usize = 32;
 
 impl Solver<'_> {
     /// The comparison, were each of its loads to yield the same on every trip.
@@ -49,21 +49,34 @@ impl Solver<'_> {
         self.loads_behind(load, id).is_some()
     }
 
-    /// `load` and the loads that its address comes from, if nothing else changes that address.
-    fn loads_behind(&mut self, load: Value, id: Loop) -> Option<Vec<Value>> {
-        let mut loads = vec![load];
-        for place in 0..MAX_LOADS {
-            let Some(&load) = loads.get(place) else { return Some(loads) };
-            (self.f[load].op == Op::Load
-                && !self.f[load].flags.intersects(Flags::VOLATILE | Flags::ATOMIC))
-            .then_some(())?;
-            let address = self.operand(self.f.operands(load)[0], self.loops[id].header)?;
-            (!self
-                .algebra
-                .has_part(address, &|part| self.algebra.node(part).own_loop() == Some(id)))
-            .then_some(())?;
-            for unknown in self.algebra.unknowns(address, id) {
-                loads.push(self.algebra.as_symbol(unknown)?);
+    /// The loads that `value` is computed from, if nothing else in the loop can change it.
+    fn loads_behind(&mut self, value: Value, id: Loop) -> Option<Vec<Value>> {
+        let (f, header, mut sources) = (self.f, self.loops[id].header, vec![value]);
+        for place in 0..MAX_SOURCES {
+            let Some(&source) = sources.get(place) else {
+                sources.retain(|&source| f[source].op == Op::Load);
+                return Some(sources);
+            };
+            let is_repeatable = match f[source].op {
+                Op::Load => !f[source].flags.intersects(Flags::VOLATILE | Flags::ATOMIC),
+                Op::Binary(_)
+                | Op::Compare(_)
+                | Op::Cast(_)
+                | Op::Select
+                | Op::Address
+                | Op::Intrinsic(_) => true,
+                op => matches!(op, Op::FloatArithmetic(_) | Op::FloatCompare(_)),
+            };
+            is_repeatable.then_some(())?;
+            for operand in f.operands(source).iter().map(|&operand| self.origins.of(operand)) {
+                (f[operand].op != Op::Undef).then_some(())?;
+                let is_inside =
+                    f[operand].block.expand().is_some_and(|block| self.loops.contains(id, block));
+                let is_invariant = !is_inside
+                    || self
+                        .operand(operand, header)
+                        .is_some_and(|e| self.algebra.is_invariant(e, id));
+                sources.extend((!is_invariant && !sources.contains(&operand)).then_some(operand));
             }
         }
         None

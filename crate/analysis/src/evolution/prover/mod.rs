@@ -13,7 +13,7 @@ use phiscope_ir::Block;
 use super::Ground;
 use super::solver::Solver;
 use crate::Interval;
-use crate::algebra::Expr;
+use crate::algebra::{Expr, Node};
 pub(super) use facts::Scope;
 use facts::{Fact, Guard};
 pub(super) use linear::{Linear, least_multiple};
@@ -86,9 +86,10 @@ impl Solver<'_> {
         if goal.least(&self.algebra) >= Some(0) {
             return true;
         }
-        let Some(&(unknown, by)) =
-            goal.terms.last().filter(|_| facts_left > 0 && self.prover.fuel > 0)
-        else {
+        // Cases are split first, so that each may go on in its own way.
+        let splits = |&&(unknown, by): &&(Expr, i128)| matches!(self.algebra.node(unknown), Node::Binary(op, ..) if op.is_choice() && op.is_max() != (by > 0));
+        let next = goal.terms.iter().rfind(splits).or(goal.terms.last());
+        let Some(&(unknown, by)) = next.filter(|_| facts_left > 0 && self.prover.fuel > 0) else {
             return false;
         };
         self.prover.fuel -= 1;

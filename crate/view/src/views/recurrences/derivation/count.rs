@@ -248,6 +248,11 @@ fn solve(
             [maths::bits(maths.of(span)).prose(), muted(plain(" bits to go"))].concat(),
             "The count is the bits to go over the bits that a trip moves, rounded up.",
         ),
+        Method::Latest => (
+            say!(listing, "*The last to fail.* Any of several tests keeps the loop going."),
+            Prose::new(),
+            "Each stays failed once it fails, so the count is the greatest of theirs.",
+        ),
         Method::Simulated => (
             say!(listing, "*Try it.* The test depends on constants alone."),
             Prose::new(),
