@@ -34,3 +34,5 @@ void unset(int n) { for (int i; i < n; i++) use(i); }
 void few_digits(unsigned x) { assert(x < 1000); while (x) x /= 10; }
 void two_at_the_bottom(int a, int b) { int i = 0; do i++; while (i < a && i < b); }
 void computed_bound(int n, int m) { for (int i = 0; i < (n & m); i++) use(i); }
+void capped(int n) { if (n < 100) for (int i = 0; i < n; i += 2) use(i); }
+void close_together(int a, int b) { if (b - a <= 8) for (int i = a; i < b; i++) use(i); }

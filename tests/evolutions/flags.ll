@@ -98,3 +98,16 @@ loop:
 exit:
   ret void
 }
+
+; As rustc checks an addition.
+define void @compared_with_its_successor(i8 %from) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ %from, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %over = icmp ult i8 %next, %i
+  br i1 %over, label %exit, label %loop
+exit:
+  ret void
+}

@@ -22,12 +22,21 @@ pub struct Arguments {
     /// Leave LLVM's stack slots in memory
     #[arg(long)]
     no_promote: bool,
+    /// Take these tests of the inputs to hold, such as "n > 0 && n % 2 == 0"
+    #[arg(long, value_name = "TESTS")]
+    assume: Option<String>,
 }
 
 impl Arguments {
-    fn report(&self, function: Function) -> String {
-        let subject = Subject::new(function, !self.no_promote);
-        if self.json { report::json(subject) } else { report::text(subject) }
+    fn report(&self, function: Function) -> Result<String, String> {
+        let mut subject = Subject::new(function, !self.no_promote);
+        if let Some(tests) = &self.assume {
+            let name = subject.function.name.clone();
+            subject = subject
+                .assuming(tests)
+                .map_err(|why| format!("cannot assume that in `{name}`: {why}"))?;
+        }
+        Ok(if self.json { report::json(subject) } else { report::text(subject) })
     }
 }
 
@@ -47,6 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
         (functions.into_par_iter().map(report).collect(), soundness)
     };
+    let reports = reports.into_iter().collect::<Result<Vec<_>, _>>().map_err(Failure::Refused)?;
     let [open, between, close] = match arguments.json {
         true => ["{\"functions\": [\n", ",\n", "\n]}\n"],
         false if reports.is_empty() => ["No function is defined.\n", "", ""],
@@ -64,10 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 /// The threads take turns to read a function, and each reports on the one that it has read. So
 /// reading overlaps with analysis, and only a few functions are in memory at a time.
-fn stream(
-    text: &str,
-    report: impl Fn(Function) -> String + Sync,
-) -> (Vec<String>, Vec<Diagnostic>) {
+fn stream<T: Send>(text: &str, report: impl Fn(Function) -> T + Sync) -> (Vec<T>, Vec<Diagnostic>) {
     let mut functions = LlvmFunctions::new(text);
     let results = functions.by_ref().par_bridge().map(|mut function| {
         let (span, faults) = (function.span, check(&mut function));

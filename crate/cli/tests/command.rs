@@ -319,3 +319,14 @@ fn a_run_says_why_it_stops() {
     "#]],
     );
 }
+
+#[test]
+fn an_assumption_simplifies_the_count() {
+    let source = b"void f(int n) { for (int i = 0; i < n; i++); }";
+    let outcome = run("analyze - --json --assume n>0", source);
+    assert_eq!(functions(&outcome)[0]["loops"][0]["backedge_taken"]["expr"], "%n");
+    let want = expect![[r#"
+        error: cannot assume that in `f`: “m” is not an integer input. This function has n.
+    "#]];
+    check_refusal("analyze - --assume m>0", source, want);
+}

@@ -13,6 +13,9 @@ use phiscope_transform::{Flavor, into_ssa, promote_slots};
 const MAX_PATHS: usize = 20;
 const MAX_PATH_BLOCKS: usize = 8;
 
+use crate::evolution::supposition;
+use crate::listing::Listing;
+
 /// A function in pruned SSA form.
 #[derive(Clone)]
 pub struct Subject {
@@ -37,6 +40,12 @@ impl Subject {
     pub fn of(function: Function, dominators: Dominators) -> Subject {
         let loops = Loops::new(&function, &dominators);
         Subject { function, dominators, loops, evolutions: OnceCell::new() }
+    }
+
+    /// The same function, given that the reader's `tests` of its inputs hold.
+    pub fn assuming(self, tests: &str) -> Result<Subject, String> {
+        let listing = Listing::for_report(self);
+        Ok(Subject::of(supposition::assuming(&listing, tests)?, listing.dominators.clone()))
     }
 
     /// The function must be in SSA form.

@@ -20,7 +20,8 @@ fn count(count: &Value) -> String {
 fn solved(function: &Value) -> String {
     let mut text = format!("{}\n", function["name"].as_str().unwrap());
     for found in function["loops"].as_array().unwrap() {
-        writeln!(text, "  {}", found["trips"].as_str().unwrap()).unwrap();
+        let most = found["constant_max_backedge_taken"].as_str().unwrap_or("any number of");
+        writeln!(text, "  {}; up to {most} back edges", found["trips"].as_str().unwrap()).unwrap();
         text += &match (&found["backedge_taken"], &found["max_backedge_taken"]) {
             (Value::Null, Value::Null) => String::new(),
             (Value::Null, bound) => format!("  at most {}\n", count(bound)),

@@ -212,7 +212,11 @@ impl Writer<'_> {
             ));
             return self.emit(format!("extractvalue {{i{bits}, i1}} {pair}, 1"));
         }
-        let b = if self.rng.bool() { self.parameter(bits) } else { self.operand(bits) };
+        let b = match self.rng.u8(..12) {
+            0 => self.operation(a.clone(), bits),
+            1..=5 => self.parameter(bits),
+            _ => self.operand(bits),
+        };
         let predicate = self.pick(&PREDICATES);
         let (a, b) = if self.rng.u8(..4) == 0 { (b, a) } else { (a, b) };
         self.emit(format!("icmp {predicate} i{bits} {a}, {b}"))

@@ -49,12 +49,15 @@ impl Solver<'_> {
     fn summary(&mut self, id: Loop, exits: Vec<Exit>) -> Trips {
         let limits = || exits.iter().filter_map(Exit::limit);
         let firm: Vec<&Count> = limits().filter(|limit| limit.premises.always_hold()).collect();
-        let most = firm.iter().filter_map(|limit| self.most(limit)).min();
+        let scope = self.scope(self.loops[id].header);
+        let ceiling = firm
+            .iter()
+            .filter_map(|&limit| Some((self.most(limit, scope)?, limit)))
+            .min_by_key(|&(most, _)| most);
+        let most = ceiling.map(|(most, _)| most);
         let obstacle = exits.iter().find_map(Exit::obstacle).filter(|_| most != Some(0));
-        let exact = match most {
-            Some(0) => {
-                firm.iter().find(|limit| self.most(limit) == Some(0)).map(|&limit| limit.clone())
-            }
+        let exact = match ceiling {
+            Some((0, limit)) => Some(limit.clone()),
             _ if obstacle.is_none() => self.earliest(id, limits()),
             _ => None,
         };
@@ -81,12 +84,12 @@ impl Solver<'_> {
         Trips { exact, bound, most, obstacle, is_endless, exits }
     }
 
-    fn most(&self, count: &Count) -> Option<u128> {
-        let (wrapped, integer) = (
-            self.algebra.range(count.wrapped, Sign::Unsigned),
-            self.algebra.range(count.integer, Sign::Signed),
-        );
-        (wrapped.low >= 0).then(|| wrapped.high.min(integer.high.max(0)) as u128)
+    fn most(&mut self, count: &Count, scope: Scope) -> Option<u128> {
+        let wrapped =
+            Some(self.algebra.range(count.wrapped, Sign::Unsigned)).filter(|range| range.low >= 0);
+        let ends =
+            wrapped.map(|range| range.high).into_iter().chain(self.greatest(count.integer, scope));
+        ends.min().map(|most| most.max(0) as u128)
     }
 
     /// The least of `counts`, which are in the order of their tests.

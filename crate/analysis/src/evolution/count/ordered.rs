@@ -29,6 +29,7 @@ pub(super) struct Race {
 
 impl Solver<'_> {
     pub(super) fn count_ordered(&mut self, order: Order, attempt: &mut Attempt) -> Verdict {
+        let order = self.as_overflow_check(order).unwrap_or(order);
         self.rely_on([order.low, order.high], order.sign);
         let race = self.race(order, attempt);
         let starts = [order.low, order.high]
@@ -49,6 +50,19 @@ impl Solver<'_> {
             }
             verdict => verdict,
         }
+    }
+
+    /// `x < x + 3` holds as long as the sum does not wrap.
+    fn as_overflow_check(&mut self, order: Order) -> Option<Order> {
+        let lead = self.algebra.sub(order.high.wrapped, order.low.wrapped);
+        let (width, lead) =
+            (self.algebra.width(lead), self.algebra.as_const(lead).filter(|&lead| lead != 0)?);
+        [order.low, order.high]
+            .iter()
+            .find(|side| self.is_wrapping_chain(side.read(order.sign).expr))?;
+        let high =
+            self.constant_side(Interval::of_type(width, order.sign).high - lead as i128, width);
+        Some(Order { high, is_strict: false, ..order })
     }
 
     /// Whether a side that promises not to wrap has surely done so after so many back edges.
@@ -134,7 +148,7 @@ impl Solver<'_> {
         }
         let Some(Chain { start: gap, step, .. }) = self.algebra.as_affine(moving_gap, attempt.id)
         else {
-            return Verdict::Unknown(if gap == Some(moving_gap) {
+            return Verdict::Unknown(if gap == Some(moving_gap) && race.watched.is_empty() {
                 Cause::Unchanging
             } else {
                 Cause::Uneven

@@ -76,7 +76,7 @@ impl Solver<'_> {
     }
 
     /// `e` as an operation on two integers.
-    fn as_operation(&mut self, e: Expr) -> Option<(Operator, Expr, Expr)> {
+    pub(super) fn as_operation(&mut self, e: Expr) -> Option<(Operator, Expr, Expr)> {
         match *self.algebra.node(e) {
             Node::Binary(op, a, b) => Some((op, a, b)),
             Node::Extend(sign, inner) => match *self.algebra.node(inner) {

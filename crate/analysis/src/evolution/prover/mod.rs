@@ -5,6 +5,7 @@
 
 mod axioms;
 mod facts;
+mod greatest;
 mod linear;
 
 use cranelift_entity::SecondaryMap;
