@@ -31,11 +31,14 @@ struct Ascent {
 
 impl Solver<'_> {
     pub(super) fn growth(&mut self, phi: Value, id: Loop, sign: Option<Sign>) -> Option<Growth> {
-        self.f[phi].ty.width().filter(|width| (2..=64).contains(&width.bits()))?;
+        let width = self.f[phi].ty.width().filter(|width| (2..=64).contains(&width.bits()))?;
         let mut ascent = Ascent { id, phi, sign, gains: FxHashMap::default() };
         let gain = self.gain_of_any(&self.arrivals(phi, id, true), &mut ascent)?;
         let bounded = |end: i128| (end.abs() < UNBOUNDED / 2).then_some(end);
-        (gain.low >= 0 || gain.high <= 0).then_some(Growth {
+        // A long step that may wrap has no direction: at 8 bits, adding 200 is taking 56 away.
+        let is_long = |end: i128| sign.is_none() && end.abs() > width.signed_max() / 4;
+        let wraps_at_once = [gain.low, gain.high].into_iter().filter_map(bounded).any(is_long);
+        (!wraps_at_once && (gain.low >= 0 || gain.high <= 0)).then_some(Growth {
             least: bounded(gain.low),
             most: bounded(gain.high),
             sign,

@@ -1,12 +1,13 @@
 //! Sums of products, set as a textbook sets them. Like terms are gathered; nothing else is known.
 
 use std::ops::{Add, Mul, Sub};
+use std::rc::Rc;
 
 use crate::page::{Font, Prose, Run};
 use crate::prose::{plain, to_text};
 
-/// A power or a factorial of numbers is worked out if it is below this.
-const MAX_WORKED_OUT: u128 = 1 << 31;
+/// A power of numbers is worked out if it is below this.
+const MAX_WORKED_OUT: u128 = 1_000_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Formula {
@@ -19,6 +20,8 @@ struct Term {
     factors: Vec<Prose>,
     /// Only a term with one factor binds less than tightly.
     binding: Binding,
+    /// Where its only factor is a maximum or a minimum: whether the former, and of what.
+    choice: Option<Rc<(bool, [Formula; 2])>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,13 +66,25 @@ pub fn upright(text: impl Into<String>) -> Run {
 impl From<i128> for Formula {
     fn from(number: i128) -> Formula {
         let (factors, binding) = (Vec::new(), Binding::Tight);
-        Formula::default().with(Term { coefficient: Ratio(number, 1), factors, binding })
+        Formula::default().with(Term {
+            coefficient: Ratio(number, 1),
+            factors,
+            binding,
+            choice: None,
+        })
     }
 }
 
 impl Formula {
     fn single(runs: Prose, binding: Binding) -> Formula {
-        Formula { terms: vec![Term { coefficient: Ratio::ONE, factors: vec![runs], binding }] }
+        Formula {
+            terms: vec![Term {
+                coefficient: Ratio::ONE,
+                factors: vec![runs],
+                binding,
+                choice: None,
+            }],
+        }
     }
 
     pub fn atom(runs: Prose) -> Formula {
@@ -114,6 +129,52 @@ impl Formula {
             (Some(a), Some(b @ 1..)) => a.div_euclid(b).into(),
             _ => Formula::enclosed("⌊", &[self.infix("/", divisor)], "⌋"),
         }
+    }
+
+    pub fn ceiling(&self, divisor: &Formula) -> Formula {
+        match divisor.as_number() {
+            Some(1) => self.clone(),
+            _ => Formula::enclosed("⌈", &[self.infix("/", divisor)], "⌉"),
+        }
+    }
+
+    /// The maximum or the minimum of two, with any number last.
+    pub fn extremum(is_max: bool, [a, b]: [Formula; 2]) -> Formula {
+        let opposite = |it: &Formula| match &it.terms[..] {
+            [Term { coefficient: Ratio::ONE, choice: Some(it), .. }] if it.0 != is_max => {
+                Some(it.1.clone())
+            }
+            _ => None,
+        };
+        match (opposite(&a), opposite(&b)) {
+            // min(max(a, 0), max(b, 0)) is max(min(a, b), 0).
+            (Some([a, shared]), Some([b, same])) if shared == same => {
+                Formula::extremum(!is_max, [Formula::extremum(is_max, [a, b]), shared])
+            }
+            _ => {
+                let arms = if a.as_number().is_some() { [b, a] } else { [a, b] };
+                let mut formula =
+                    Formula::enclosed(if is_max { "max(" } else { "min(" }, &arms, ")");
+                formula.terms[0].choice = Some(Rc::new((is_max, arms)));
+                formula
+            }
+        }
+    }
+
+    /// `max(n, 1)` for `max(n − 1, 0) + 1`, where that is no longer than the maximum was.
+    fn absorbed(&self) -> Option<Formula> {
+        let mut choices = self.terms.iter().filter(|term| term.choice.is_some());
+        let term = choices.next().filter(|_| self.terms.len() > 1 && choices.next().is_none())?;
+        let (is_max, arms) = term.choice.as_deref()?;
+        let rest = Formula { terms: self.terms.iter().filter(|&it| it != term).cloned().collect() };
+        let [a, b] = arms.each_ref().map(|arm| Some(arm.scaled(term.coefficient)? + rest.clone()));
+        let (moved, size) = ([a?, b?], |arms: &[Formula; 2]| {
+            arms.iter().map(|it| it.terms.len().max(1)).sum::<usize>()
+        });
+        (size(&moved) <= size(arms)
+            && term.coefficient.0.unsigned_abs() == 1
+            && term.coefficient.1 == 1)
+            .then(|| Formula::extremum(*is_max == (term.coefficient.0 > 0), moved))
     }
 
     pub fn power(&self, exponent: &Formula) -> Formula {
@@ -192,7 +253,7 @@ impl Formula {
     pub fn as_factor(&self) -> Prose {
         match &self.terms[..] {
             _ if self.as_number() >= Some(0) => self.prose(),
-            [Term { coefficient: Ratio::ONE, factors, binding: Binding::Tight }]
+            [Term { coefficient: Ratio::ONE, factors, binding: Binding::Tight, .. }]
                 if factors.len() == 1 =>
             {
                 self.prose()
@@ -216,6 +277,9 @@ impl Formula {
     /// It starts with a term that is added, if it has one, and ends with its number. Fractions
     /// alone share a denominator.
     pub fn prose(&self) -> Prose {
+        if let Some(absorbed) = self.absorbed() {
+            return absorbed.prose();
+        }
         let common = |a: i128, b: i128| (a / gcd(a, b)).checked_mul(b).filter(|_| b > 1);
         if let [_, _, ..] = self.terms[..]
             && let Some(denominator) =
@@ -252,7 +316,11 @@ impl Term {
         }
         let is_bare = self.binding == Binding::Tight || is_alone && self.coefficient == Ratio::ONE;
         for same in self.factors.chunk_by(|a, b| a == b) {
-            let factor = if is_bare { same[0].clone() } else { bracketed(same[0].clone()) };
+            // Beside a dot, the star of `*p` would read as another.
+            let is_starred =
+                same[0][0].text.starts_with('*') && (out.len() > start || self.factors.len() > 1);
+            let factor =
+                if is_bare && !is_starred { same[0].clone() } else { bracketed(same[0].clone()) };
             let factor =
                 if same.len() > 1 { raised(factor, same.len().to_string()) } else { factor };
             // t(t − 1) needs no dot, but n·(t − 1) would read as a call without one.
@@ -315,7 +383,12 @@ impl Mul for Formula {
             });
             let coefficient = a.coefficient.times(b.coefficient)?;
             let factors = [a.factors, b.factors].concat();
-            Some(Formula::default().with(Term { coefficient, factors, binding: Binding::Tight }))
+            Some(Formula::default().with(Term {
+                coefficient,
+                factors,
+                binding: Binding::Tight,
+                choice: None,
+            }))
         };
         (by_number(&self, &other).or_else(|| by_number(&other, &self)).or_else(merged))
             .unwrap_or_else(|| self.infix("·", &other))

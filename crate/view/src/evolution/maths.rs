@@ -122,12 +122,13 @@ impl<'a> Maths<'a> {
     /// Whether the formula of `e` needs no wrapping to be `e` read with `sign`.
     pub fn is_faithful(&self, e: Expr, sign: Sign) -> bool {
         let width = self.algebra.width(e);
-        let is_wide = |value: Value| self.listing.function[value].ty.width() == Some(EXACT);
+        let (all, span) = (Interval::of_type(width, sign), self.span(e));
         match width {
-            EXACT => {
-                !self.algebra.has_part(e, &|it| self.algebra.as_symbol(it).is_some_and(is_wide))
+            // It stands for an integer, unless the function has numbers of this very width.
+            EXACT if self.listing.has_widest_integers => {
+                span != all && (sign == Sign::Signed || span.low >= 0)
             }
-            _ => Interval::of_type(width, sign).contains(self.span(e)),
+            _ => all.contains(span),
         }
     }
 
@@ -168,7 +169,12 @@ impl<'a> Maths<'a> {
     }
 
     pub fn name(&self, value: Value) -> Formula {
-        let run = naming::name(self.listing, value, self.is_code);
+        let mut run = naming::name(self.listing, value, self.is_code);
+        if let Some(subject) = self.subject.filter(|_| !self.listing.has_row(value))
+            && let primes @ 1.. = naming::earlier_namesakes(self.listing, value, subject)
+        {
+            run.text = format!("({}){}", run.text, "′".repeat(primes));
+        }
         // A name such as `p[i] & 1` is an expression, unless its spaces are all within brackets.
         let mut depth = 0;
         let is_loose = run.text.chars().any(|c| {
@@ -194,19 +200,19 @@ impl<'a> Maths<'a> {
 
     fn binary(&self, op: Operator, a: Expr, b: Expr) -> Formula {
         let (x, y) = (self.read(a, op.sign()), self.read(b, op.sign()));
-        let two_to = |exponent| Formula::from(2).power(exponent);
+        let two_to = |exponent: &Formula| Formula::from(2).power(exponent);
         match op {
-            Operator::UDiv => x.floor(&y),
-            Operator::CeilDiv => Formula::enclosed("⌈", &[x.infix("/", &y)], "⌉"),
+            Operator::UDiv => match y.as_number().filter(|&number| number.count_ones() == 1) {
+                Some(power) => x.floor(&two_to(&i128::from(power.trailing_zeros()).into())),
+                None => x.floor(&y),
+            },
+            Operator::CeilDiv => x.ceiling(&y),
             Operator::SDiv => Formula::enclosed("trunc(", &[x.infix("/", &y)], ")"),
             Operator::URem => x.infix(" mod ", &y),
             Operator::SRem => x.infix(" rem ", &y),
             Operator::Shl => x * two_to(&y),
             Operator::LShr | Operator::AShr => x.floor(&two_to(&y)),
-            _ => {
-                let arguments = if x.as_number().is_some() { [y, x] } else { [x, y] };
-                Formula::enclosed(if op.is_max() { "max(" } else { "min(" }, &arguments, ")")
-            }
+            _ => Formula::extremum(op.is_max(), [x, y]),
         }
     }
 

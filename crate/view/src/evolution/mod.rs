@@ -6,7 +6,7 @@ pub mod maths;
 pub mod naming;
 pub mod reasons;
 pub mod scev;
-pub mod supposition;
+pub(crate) mod supposition;
 pub mod trips;
 pub mod unsolved;
 pub mod values;

@@ -1,6 +1,8 @@
 //! What a formula calls a value, and which number that name stands for.
 
 use phiscope_analysis::Sign;
+use phiscope_analysis::algebra::{Algebra, Expr, Node};
+use phiscope_analysis::evolution::{Exit, Trips};
 use phiscope_ir::{Block, Flags, Language, Op, Type, Value, Width};
 
 use super::Formula;
@@ -45,7 +47,8 @@ fn is_word(text: &str) -> bool {
 /// Only a value in a loop is a link, as there is nothing to tell of any other.
 pub fn name(listing: &Listing, value: Value, is_code: bool) -> Run {
     let mut run = listing.value(value);
-    let block = listing.function[value].block.expand();
+    let named = if listing.is_read(value) { listing.function.operands(value)[0] } else { value };
+    let block = listing.function[named].block.expand();
     run.pick.take_if(|_| block.is_none_or(|block| listing.loops.innermost(block).is_none()));
     let is_taken = |text: &str| [TRIPS, COUNT].contains(&text);
     if !is_code
@@ -65,7 +68,7 @@ pub fn name(listing: &Listing, value: Value, is_code: bool) -> Run {
 
 /// The integer that `number` wraps to: `x mod 2³²` or `int32(x)`.
 pub fn wrapped(number: &Formula, width: Width, sign: Sign) -> Formula {
-    match (number.as_number(), sign) {
+    match (number.as_number().filter(|_| width != Width::MAX), sign) {
         (Some(number), _) => sign.read(number as u128, width).into(),
         (_, Sign::Unsigned) => number.infix(" mod ", &modulus(width)),
         (_, Sign::Signed) => {
@@ -126,4 +129,49 @@ pub fn feeders(listing: &Listing, value: Value, passes: impl Fn(Value) -> bool) 
         }
     }
     found
+}
+
+/// What `value` is a conversion of, if the source does not spell that out.
+pub fn unconverted(listing: &Listing, value: Value) -> Value {
+    let f = &listing.function;
+    let is_silent = matches!(f[value].op, Op::Cast(_)) && f[value].flags.contains(Flags::IMPLICIT);
+    if is_silent { f.operands(value)[0] } else { value }
+}
+
+/// How many other values, in the formulas about `subject` and its loop, are spelt as `value` is
+/// and come before it. Two loads of `*p` need not give the same number.
+pub fn earlier_namesakes(listing: &Listing, value: Value, subject: Value) -> usize {
+    let (evolutions, block) = (listing.evolutions(), listing.function[subject].block.expand());
+    let mut formulas = Vec::from_iter(evolutions.of(subject));
+    formulas.extend(
+        evolutions.recurrence(subject).iter().flat_map(|it| [it.start, it.update]).flatten(),
+    );
+    let id = block.and_then(|block| listing.loops.innermost(block));
+    formulas.extend(id.into_iter().flat_map(|id| count_formulas(evolutions.trips(id))));
+    let mut others = symbols(&evolutions.algebra, formulas);
+    others
+        .retain(|&other| other < value && listing.function[other].op == listing.function[value].op);
+    others.sort();
+    others.dedup();
+    others.into_iter().filter(|&other| listing.value(other) == listing.value(value)).count()
+}
+
+/// The counts of a loop, and the sides of their conditions.
+pub fn count_formulas(trips: &Trips) -> Vec<Expr> {
+    let counts =
+        trips.exact.iter().chain(&trips.bound).chain(trips.exits.iter().filter_map(Exit::limit));
+    let conditions = counts.clone().flat_map(|count| &count.premises.conditions);
+    conditions.flat_map(|it| [it.left, it.right]).chain(counts.map(|it| it.trips)).collect()
+}
+
+/// The values that `formulas` name.
+pub fn symbols(algebra: &Algebra, mut formulas: Vec<Expr>) -> Vec<Value> {
+    let mut symbols = Vec::new();
+    while let Some(e) = formulas.pop() {
+        match *algebra.node(e) {
+            Node::Symbol(value) | Node::Steady(value, _) => symbols.push(value),
+            ref node => formulas.extend(node.operands()),
+        }
+    }
+    symbols
 }

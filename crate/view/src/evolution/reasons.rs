@@ -1,13 +1,15 @@
 //! Why an answer holds, or why there is none.
 
+use phiscope_analysis::Loop;
 use phiscope_analysis::evolution::{Cause, Ground, Obstacle, Premises, Steady};
 use phiscope_analysis::memory::Writer;
 use phiscope_ir::{Flags, Intrinsic, Language, Op, Value};
 
 use super::maths::Maths;
+use super::{trips, values};
 use crate::listing::Listing;
 use crate::page::{Font, Prose, Run};
-use crate::prose::say;
+use crate::prose::{plain, say};
 
 /// A clause, without capital or full stop.
 pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
@@ -17,6 +19,10 @@ pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
         }
         _ => Prose::new(),
     };
+    let branch = deciding_branch(listing, at).filter(|_| cause == Cause::Branches);
+    let tested = branch.map(|branch| listing.function.operands(branch)[0]);
+    let branch =
+        tested.map_or_else(|| plain("a branch"), |it| say!(listing, "the branch on {it}", it));
     let template = match cause {
         Cause::Undefined => "{code} uses a value that nothing has set",
         Cause::Unread => "it depends on a line that could not be read",
@@ -32,8 +38,8 @@ pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
         Cause::Reloads(None) => "{name} is read from memory again on each trip",
         Cause::Volatile => "{name} is read by a volatile or atomic load, which may give anything",
         Cause::CallResult => "it depends on what {code} returns",
-        Cause::Float => "{code} is computed in floating point, which rounds",
-        Cause::Branches => "{code} depends on which way a branch goes",
+        Cause::Float => "{name} is computed in floating point, which rounds",
+        Cause::Branches => "{name} depends on which way {branch} goes",
         Cause::InnerLoop => "{name} depends on an inner loop whose net effect is unknown",
         Cause::Unsolved => "{name} has no chain",
         Cause::Operation => "{code} is not arithmetic that a chain can express",
@@ -63,7 +69,7 @@ pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
         }
         Cause::TooWide => "{code} is wider than 120 bits",
     };
-    say!(listing, template, name = at, code = listing.quote(at), writer)
+    say!(listing, template, name = at, code = listing.quote(at), writer, branch)
 }
 
 /// The obstacle, and where that is an unsolved phi, what is in the way of the phi.
@@ -86,16 +92,18 @@ pub fn behind(listing: &Listing, first: Obstacle) -> Option<Obstacle> {
 
 /// A clause.
 pub fn ground(listing: &Listing, ground: Ground) -> Prose {
+    let (template, instruction) = wording(listing, ground);
+    say!(listing, template, code = instruction.map(|it| listing.quote(it)))
+}
+
+/// A template, and the instruction that goes in its place for `{code}`.
+pub fn wording(listing: &Listing, ground: Ground) -> (&'static str, Option<Value>) {
     match ground {
-        Ground::NoWrap(instruction) => {
-            say!(listing, promise(listing, instruction), code = listing.quote(instruction))
-        }
-        Ground::Guard(test) if is_assumed(listing, test) => {
-            say!(listing, "the assumption {test}", test = listing.quote(test))
-        }
-        Ground::Guard(test) => say!(listing, "the earlier test {test}", test = listing.quote(test)),
-        Ground::MustProgress => say!(listing, "a loop without side effects may be assumed to end"),
-        Ground::SoleExit => say!(listing, "to miss the only exit would be to overflow"),
+        Ground::NoWrap(instruction) => (promise(listing, instruction), Some(instruction)),
+        Ground::Guard(test) if is_assumed(listing, test) => ("assuming {code}", Some(test)),
+        Ground::Guard(test) => ("having tested {code}", Some(test)),
+        Ground::MustProgress => ("a loop with no observable effect may be assumed to end", None),
+        Ground::SoleExit => ("to miss the only exit would be to overflow", None),
     }
 }
 
@@ -125,10 +133,11 @@ fn promise(listing: &Listing, instruction: Value) -> &'static str {
 }
 
 /// What the reader must check for a count to hold: its conditions, and the loads not proved steady.
-pub fn conditions(listing: &Listing, premises: &Premises) -> Vec<Prose> {
-    let maths = Maths::new(listing);
+pub fn conditions(listing: &Listing, id: Loop, premises: &Premises) -> Vec<Prose> {
+    let maths = trips::maths(listing, id);
     let assumed = premises.steady.iter().filter(|steady| steady.writer.is_some());
-    let steady = assumed.map(|steady| say!(listing, "{load} does not change", load = steady.load));
+    let load = |steady: &Steady| maths.name(steady.load).prose();
+    let steady = assumed.map(|it| say!(listing, "{load} does not change", load = load(it)));
     premises.conditions.iter().map(|&condition| maths.condition(condition)).chain(steady).collect()
 }
 
@@ -142,38 +151,53 @@ pub fn steadiness(listing: &Listing, Steady { load, writer }: Steady) -> Prose {
         None if listing.function[load].op != Op::Load => {
             say!(listing, "nothing in the loop changes {load}", load)
         }
-        None => say!(listing, "nothing in the loop can write to where {load} is read from", load),
-    }
-}
-
-/// All that a count rests on and that needs no checking, each a clause. Like promises share one.
-pub fn grounds(listing: &Listing, premises: &Premises) -> Vec<Prose> {
-    let (mut promises, mut others) = (Vec::<(&str, Vec<Prose>)>::new(), Vec::new());
-    for &it in &premises.grounds {
-        let Ground::NoWrap(instruction) = it else {
-            others.push(ground(listing, it));
-            continue;
-        };
-        let (template, code) = (promise(listing, instruction), listing.quote(instruction));
-        match promises.iter_mut().find(|promise| promise.0 == template) {
-            Some((_, codes)) => codes.push(code),
-            None => promises.push((template, vec![code])),
+        None => {
+            let load = Maths::near(listing, load).name(load).prose();
+            say!(listing, "nothing in the loop can write to where {load} is read from", load)
         }
     }
-    let promises = promises.into_iter().map(|(template, code)| say!(listing, template, code));
-    let proved = premises.steady.iter().filter(|steady| steady.writer.is_none());
-    promises.chain(others).chain(proved.map(|&steady| steadiness(listing, steady))).collect()
 }
 
-/// The instructions that are in the way: the obstacle's own, what is behind it, and any writer.
+/// All that a count rests on and that needs no checking, each a clause. Like grounds share one.
+pub fn grounds(listing: &Listing, premises: &Premises) -> Vec<Prose> {
+    let mut clauses = Vec::<(&str, Vec<Prose>)>::new();
+    for &ground in &premises.grounds {
+        let (template, instruction) = wording(listing, ground);
+        let code = instruction.map(|it| listing.quote(it));
+        match clauses.iter_mut().find(|clause| clause.0 == template) {
+            Some((_, codes)) => codes.extend(code),
+            None => clauses.push((template, Vec::from_iter(code))),
+        }
+    }
+    let clauses = clauses.into_iter().map(|(template, code)| say!(listing, template, code));
+    let proved = premises.steady.iter().filter(|steady| steady.writer.is_none());
+    clauses.chain(proved.map(|&steady| steadiness(listing, steady))).collect()
+}
+
+/// The branch whose arms `join` joins.
+fn deciding_branch(listing: &Listing, join: Value) -> Option<Value> {
+    let f = &listing.function;
+    let block = f[join].block.expand().filter(|_| matches!(f[join].op, Op::Phi(_)))?;
+    let branch = f.terminator(listing.dominators.idom(block)?)?;
+    matches!(f[branch].op, Op::Branch | Op::Switch).then_some(branch)
+}
+
+/// The instructions that are in the way, the most telling first. A phi has no text in the source,
+/// so its branch or its update stands beside it.
 pub fn culprits(listing: &Listing, first: Obstacle) -> Vec<Value> {
     let Obstacle { cause, at } = behind(listing, first).unwrap_or(first);
-    match cause {
-        Cause::Reloads(Some(Writer::Possible(writer) | Writer::Evident(writer))) => {
-            vec![writer, at]
+    let beside = match (cause, listing.evolutions().recurrence(at)) {
+        (Cause::Reloads(Some(Writer::Possible(writer) | Writer::Evident(writer))), _) => {
+            Some(writer)
         }
-        _ => vec![at],
-    }
+        (Cause::Branches, _) => deciding_branch(listing, at),
+        (
+            Cause::NoChain | Cause::Unsolved | Cause::Float | Cause::UpdatesDiffer,
+            Some(recurrence),
+        ) => values::update(listing, at, recurrence.id),
+        _ => None,
+    };
+    beside.into_iter().chain([at]).collect()
 }
 
 pub fn capitalised(mut clause: Prose) -> Prose {

@@ -3,12 +3,13 @@
 use phiscope_analysis::Loop;
 use phiscope_analysis::algebra::{Expr, Node, Operator};
 use phiscope_analysis::evolution::{Condition, Count, Exit, Method, Outcome};
+use phiscope_ir::Value;
 
-use super::maths::Maths;
+use super::maths::{Maths, bits};
 use super::{Formula, naming, reasons};
 use crate::listing::Listing;
 use crate::page::{Fact, Prose};
-use crate::prose::{muted, plain, say, to_text};
+use crate::prose::{muted, plain, say};
 
 /// "max(n, 0) trips", "at most 10 trips", "never ends" or "trips unknown".
 pub fn caption(listing: &Listing, id: Loop) -> Prose {
@@ -23,8 +24,10 @@ pub fn caption(listing: &Listing, id: Loop) -> Prose {
 
 /// The runs of the body, with the conditions.
 pub fn counted(listing: &Listing, id: Loop, count: &Count) -> Prose {
-    let (number, conditions) =
-        (number(listing, id, count, count.trips), reasons::conditions(listing, &count.premises));
+    let (number, conditions) = (
+        number(listing, id, count, count.trips),
+        reasons::conditions(listing, id, &count.premises),
+    );
     let template = match (number.as_number(), conditions.is_empty()) {
         (Some(1), true) => "{number} trip",
         (Some(1), false) => "{number} trip, if {conditions}",
@@ -32,7 +35,8 @@ pub fn counted(listing: &Listing, id: Loop, count: &Count) -> Prose {
         (_, false) => "{number} trips, if {conditions}",
     };
     let number = match number.as_number() {
-        Some(number @ 0..) => plain(number.to_string()),
+        Some(number @ 0..1_000_000_000) => plain(number.to_string()),
+        Some(number) => naming::rounded(number).prose(),
         _ => number.as_argument(),
     };
     say!(listing, template, number, conditions)
@@ -40,34 +44,49 @@ pub fn counted(listing: &Listing, id: Loop, count: &Count) -> Prose {
 
 /// For formulas that name the phis which the loop's first test is computed from.
 pub fn maths(listing: &Listing, id: Loop) -> Maths<'_> {
-    let test = listing.evolutions().trips(id).exits.iter().find_map(|exit| exit.test);
-    test.map_or_else(|| Maths::new(listing), |test| Maths::near(listing, test.source))
+    let (f, loops) = (&listing.function, &listing.loops);
+    let tests = listing.evolutions().trips(id).exits.iter().filter_map(|exit| exit.test);
+    let is_own = |&it: &Value| f[it].block.expand().and_then(|it| loops.innermost(it)) == Some(id);
+    let subject = tests.map(|test| test.source).find(is_own).or(f.terminator(loops[id].header));
+    subject.map_or_else(|| Maths::new(listing), |subject| Maths::near(listing, subject))
 }
 
 /// `e` is the count's trips or its back edges.
 pub fn number(listing: &Listing, id: Loop, count: &Count, e: Expr) -> Formula {
     let (maths, evolutions) = (maths(listing, id), listing.evolutions());
     let algebra = &evolutions.algebra;
-    let meets = |exit: &Exit| match &exit.outcome {
-        Outcome::Leaves(own, Method::Meets { .. }) => own.integer == count.integer,
-        _ => false,
-    };
+    let method = evolutions.trips(id).exits.iter().find_map(|exit| match exit.outcome {
+        Outcome::Leaves(ref own, method) if own.integer == count.integer => Some(method),
+        _ => None,
+    });
     let quotient = match *algebra.node(count.integer) {
         Node::Extend(_, inner) => inner,
         _ => count.integer,
     };
-    match *algebra.node(quotient) {
+    let extra = || maths.of(e) - maths.of(count.integer);
+    match (method, algebra.node(quotient)) {
         // The sides meet, so the division leaves nothing to round.
-        Node::Binary(Operator::UDiv, a, b) if evolutions.trips(id).exits.iter().any(meets) => {
-            let [a, b] = [a, b].map(|side| maths.read(side, Operator::UDiv.sign()));
-            let exact = match b.as_number() {
-                Some(divisor) => Formula::atom(a.as_factor()).over(divisor),
-                None => a.infix("/", &b),
-            };
-            exact + (maths.of(e) - maths.of(count.integer))
+        (
+            Some(Method::Meets { distance, step, may_wrap: false }),
+            Node::Binary(Operator::UDiv, ..),
+        ) => {
+            let (distance, step) = (maths.of(distance), maths.of(step));
+            match step.as_number() {
+                Some(step) => distance.over(step) + extra(),
+                None => distance.infix("/", &step) + extra(),
+            }
+        }
+        (Some(Method::Shifts { span, shift }), _) if algebra.as_const(e).is_none() => {
+            bits(maths.of(span)).ceiling(&i128::from(shift).into()) + extra()
         }
         _ => maths.of(e),
     }
+}
+
+/// Whether the loop is endless wherever the count's conditions fail.
+pub fn never_ends_otherwise(count: &Count) -> bool {
+    matches!(count.premises.conditions[..], [Condition { is_needed_to_end: true, .. }])
+        && count.premises.steady.iter().all(|steady| steady.writer.is_none())
 }
 
 pub fn facts(listing: &Listing, id: Loop) -> Vec<Fact> {
@@ -78,7 +97,7 @@ pub fn facts(listing: &Listing, id: Loop) -> Vec<Fact> {
         has_bits.then(|| ("Where", plain("bits(x) is the number of significant bits of x"))),
     );
     if let Some(count) = &trips.exact {
-        if let [Condition { is_needed_to_end: true, .. }] = count.premises.conditions[..] {
+        if never_ends_otherwise(count) {
             facts.push(("Otherwise", plain("It never ends")));
         }
         let back_edges = match count.trips == count.integer {
@@ -141,19 +160,13 @@ pub fn doubt(listing: &Listing, id: Loop) -> Option<Prose> {
 
 fn exit_facts(listing: &Listing, id: Loop) -> impl Iterator<Item = (&'static str, Prose)> {
     let exits = &listing.evolutions().trips(id).exits;
-    let mut facts: Vec<Prose> = exits
-        .iter()
-        .filter(|_| exits.len() > 1)
-        .map(|exit| {
-            say!(
-                listing,
-                "{edge}: {verdict}",
-                edge = exit.edge,
-                verdict = verdict(listing, id, exit)
-            )
-        })
-        .collect();
-    facts.dedup_by_key(|fact| to_text(fact));
+    let fact = |exit: &Exit| {
+        let edge = listing.function[exit.edge];
+        let (from, to) = (listing.label(edge.from), listing.label(edge.to));
+        say!(listing, "{from}\u{a0}→\u{a0}{to}: {it}", from, to, it = verdict(listing, id, exit))
+    };
+    let mut facts: Vec<Prose> = exits.iter().filter(|_| exits.len() > 1).map(fact).collect();
+    facts.dedup();
     facts.into_iter().map(|fact| ("Exit", fact))
 }
 
@@ -176,9 +189,9 @@ pub fn verdict(listing: &Listing, id: Loop, exit: &Exit) -> Prose {
             say!(
                 listing,
                 if grounds.is_empty() {
-                    "the test {test} never ends it"
+                    "the test {test} always lets it go on"
                 } else {
-                    "the test {test} never ends it, given {grounds}"
+                    "the test {test} always lets it go on ({grounds})"
                 },
                 test,
                 grounds

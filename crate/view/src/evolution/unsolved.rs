@@ -21,10 +21,12 @@ pub fn kind(recurrence: Option<&Recurrence>) -> (String, &'static str) {
         Some(&Recurrence { class: Some(Class::Reduction(fold)), .. }) => {
             ("Reduction", fold_name(fold))
         }
-        Some(Recurrence { growth: Some(Growth { least: Some(0..), .. }), .. }) => {
-            ("Monotonic", "it never falls")
-        }
-        Some(Recurrence { growth: Some(_), .. }) => ("Monotonic", "it never rises"),
+        Some(&Recurrence { growth: Some(growth), .. }) => match (growth.least, growth.sign) {
+            (Some(0..), Some(_)) => ("Monotonic", "it never falls"),
+            (Some(0..), None) => ("Monotonic", "it never falls, until it wraps"),
+            (_, Some(_)) => ("Monotonic", "it never rises"),
+            (_, None) => ("Monotonic", "it never rises, until it wraps"),
+        },
         _ => ("Unknown", ""),
     };
     (name.into(), detail)

@@ -93,6 +93,11 @@ pub fn step(listing: &Listing, phi: Value) -> Prose {
     let maths = Maths::about(listing, phi).in_code(None);
     let by = |operator: &str, operand: Formula| [plain(operator), operand.as_factor()].concat();
     code(match recurrence.rule {
+        Some(Rule::Adds(step)) if listing.function[phi].ty.is_pointer() => {
+            let step = maths.of(step);
+            let is_one = step.as_number().is_some_and(|bytes| bytes.unsigned_abs() == 1);
+            [step.as_addend(), plain(if is_one { " byte" } else { " bytes" })].concat()
+        }
         Some(Rule::Adds(step)) => maths.of(step).as_addend(),
         Some(Rule::Scales { factor, rest }) => {
             let (scaled, rest) = (by("× ", maths.of(factor)), maths.of(rest));
@@ -184,6 +189,9 @@ pub fn facts(listing: &Listing, value: Value, id: Loop) -> Vec<Fact> {
         }
         facts.push(("Assumes", assumption(listing, value, solution)));
     }
+    if listing.function[value].ty.is_pointer() && solution(listing, value, id).is_some() {
+        facts.push(("Unit", plain("Bytes")));
+    }
     facts.extend(unsolved::facts(listing, value));
     facts.into_iter().map(|(label, value)| Fact { label: label.into(), value }).collect()
 }
@@ -238,12 +246,21 @@ pub fn exit_value(
 ) -> Option<Prose> {
     let (evolutions, maths) = (listing.evolutions(), Maths::about(listing, value));
     let (algebra, count) = (&evolutions.algebra, evolutions.trips(id).exact.as_ref()?);
-    let steps =
-        trips::number(listing, id, count, count.integer) + i128::from(update.is_some()).into();
+    let (width, is_affine) = (algebra.width(expr), algebra.as_affine(expr, id).is_some());
+    let taken = match *algebra.node(count.integer) {
+        // Only the low bits of the count matter to a sum that wraps.
+        Node::Extend(_, low)
+            if is_affine && algebra.width(low) >= width && algebra.as_symbol(low).is_some() =>
+        {
+            maths.of(low)
+        }
+        _ => trips::number(listing, id, count, count.integer),
+    };
+    let steps = taken + i128::from(update.is_some()).into();
     let after = |steps| {
         let formula = maths.after(id, steps).of(expr);
         match arithmetic == Arithmetic::Wrapping && formula.as_number().is_some() {
-            true => naming::wrapped(&formula, algebra.width(expr), sign).prose(),
+            true => naming::wrapped(&formula, width, sign).prose(),
             false => formula.prose(),
         }
     };
@@ -254,14 +271,14 @@ pub fn exit_value(
         {
             maths.read(goal, sign).prose()
         }
-        _ if steps.is_simple() || algebra.as_affine(expr, id).is_some() => after(steps),
+        _ if steps.is_simple() || is_affine => after(steps),
         _ => {
             let letter = Formula::letter(COUNT);
             let meaning = relation(&letter, Predicate::Eq, &steps);
             [after(letter), vec![upright(", ")], meaning].concat()
         }
     };
-    let conditions = reasons::conditions(listing, &count.premises);
+    let conditions = reasons::conditions(listing, id, &count.premises);
     let template = if conditions.is_empty() { "{value}" } else { "{value}, if {conditions}" };
     Some(say!(listing, template, value, conditions))
 }

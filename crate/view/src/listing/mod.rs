@@ -10,7 +10,7 @@ use std::ops::Deref;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_analysis::Uses;
 use phiscope_figure::{Place, Row, Run, Text};
-use phiscope_ir::{Block, Edge, Function, Op, Span, Value, Variable};
+use phiscope_ir::{Block, Edge, Function, Op, Span, Value, Variable, Width};
 use phiscope_transform::spell::Folded;
 
 pub use chains::Name;
@@ -31,6 +31,8 @@ pub struct Spelling {
 pub struct Listing {
     subject: Subject,
     pub uses: Uses,
+    /// Whether some value has the width at which expressions otherwise stand for integers.
+    pub has_widest_integers: bool,
     names: Names,
     folded: Folded,
     lines: SecondaryMap<Block, Vec<Line>>,
@@ -82,7 +84,8 @@ impl Listing {
         let folded = rows::folded(f, &uses, spelling);
         let names = Names::new(f, &uses, &folded, spelling.counts_from_one);
         let (lines, places) = Default::default();
-        Listing { subject, uses, names, folded, lines, places }
+        let has_widest_integers = f.values.values().any(|it| it.ty.width() == Some(Width::MAX));
+        Listing { subject, uses, has_widest_integers, names, folded, lines, places }
     }
 
     pub fn new(source: &Source, subject: Subject, spelling: Spelling) -> Listing {

@@ -181,7 +181,14 @@ impl Listing {
                 self.name_prose(self.name(only.user))
             }
             _ if self.folded[value] => {
-                Run::new(Font::Code, crate::prose::to_text(&self.expression(value)))
+                let text = crate::prose::to_text(&self.expression(value));
+                // C's rows show an address as the object that lies there.
+                let is_as_object = matches!(f.language, Language::C | Language::Tac);
+                match (f[value].op, f.spelling(value)) {
+                    (Op::Copy, "*") => self.value(f.operands(value)[0]),
+                    (Op::Address, "") if is_as_object => Run::new(Font::Code, format!("&{text}")),
+                    _ => Run::new(Font::Code, text),
+                }
             }
             _ => self.name_prose(self.name(value)),
         }

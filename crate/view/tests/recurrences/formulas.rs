@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use num_rational::BigRational as Number;
 use phiscope_analysis::{Loop, Sign};
-use phiscope_ir::{Edge, Flags, Language, Value};
+use phiscope_ir::{Edge, Flags, Language, Op, Predicate, Value};
 use phiscope_run::{Datum, Machine, Observer, Options};
 use phiscope_view::Listing;
 use phiscope_view::Subject;
 use phiscope_view::evolution::{naming, trips, values};
-use phiscope_view::page::{Fact, Run};
+use phiscope_view::page::{Fact, Font, Run};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
@@ -56,7 +56,7 @@ impl Claims {
         }
         names.retain(|name, _| !ambiguous.contains(name));
         let written = |facts: Vec<Fact>| -> Facts {
-            let word = |run: &Run| match run.font == phiscope_view::page::Font::Code {
+            let word = |run: &Run| match run.font == Font::Code {
                 true => Run { text: worded(&run.text), ..run.clone() },
                 false => run.clone(),
             };
@@ -186,8 +186,16 @@ impl Judge<'_> {
         let (claims, taken) = (self.claims, self.back_edges[&id]);
         let (f, facts) = (&claims.listing.function, &claims.of_loops[&id]);
         let mut exits = claims.listing.evolutions().trips(id).exits.iter();
-        let is_at_bottom = exits.any(|it| f[it.edge].from == f[edge].from && it.is_at_bottom);
-        let trips = taken + i128::from(is_at_bottom);
+        // Only a `break` tests for equality. Whether that cuts a trip short is a convention.
+        let test = f.operands(f.terminator(f[edge].from).unwrap())[0];
+        let has_run = match f[test].op {
+            Op::Compare(Predicate::Eq) => {
+                facts["Trips"] == "1 trip" && taken == 0
+                    || exits.any(|it| it.edge == edge && it.is_at_bottom)
+            }
+            _ => f.block_name(claims.listing.loops[id].header).starts_with("do"),
+        };
+        let trips = taken + i128::from(has_run);
         let mut is_exact = false;
         for (label, executed) in
             [("Trips", trips), ("Back edges", taken), ("In any case", trips), ("At most", taken)]

@@ -1,7 +1,10 @@
 //! The Recurrences view, and the mathematics that it shares with `phiscope analyze`.
 
+mod assumptions;
 mod calculator;
 mod formulas;
 mod nests;
-#[allow(dead_code)]
+mod panels;
+#[path = "../reader/mod.rs"]
+mod reader;
 mod transcript;

@@ -37,7 +37,7 @@ const STATEMENTS: [&str; 27] = [
     "if (@ == #) break",
 ];
 
-const HEADS: [&str; 14] = [
+const HEADS: [&str; 16] = [
     "@ < #; @++",
     "@ < #; @++",
     "@ <= #; @++",
@@ -50,6 +50,8 @@ const HEADS: [&str; 14] = [
     "@ < #; @ += b",
     "@ < #; @ *= 2",
     "@; @ >>= 1",
+    "@ < # || @ < #; @++",
+    "@ < (a & #); @++",
     "@ > 2; @ /= 4",
     "@ < # && @ < #; @++",
 ];
@@ -91,10 +93,11 @@ fn nest(
 }
 
 pub fn functions() -> impl Strategy<Value = String> {
-    let inner = nest("j", &["0", "1", "4", "a", "b", "i", "i", "2 * i + 1"], Just(String::new()));
+    let inner =
+        nest("j", &["0", "1", "4", "a", "b", "i", "i", "2 * i + 1", "i / 2"], Just(String::new()));
     let outer = nest(
         "i",
-        &["0", "0", "1", "9", "a", "b", "a + 4"],
+        &["0", "0", "1", "9", "a", "b", "a + 4", "a / 2", "b / 3 * 3"],
         prop_oneof![Just(String::new()), inner],
     );
     let starts = prop::array::uniform2(select(&["0", "1", "200", "-7", "a", "b"][..]));

@@ -82,6 +82,9 @@ impl<'a> Parser<'a> {
         let mut side = match self.input()? {
             Some(input) if self.eat(&["%", "mod "]) => remainder(input, self.number()?)?,
             Some(input) => Side { term: Some(Term { input, modulus: None }), offset: 0 },
+            None if self.word().is_empty() && !self.rest.starts_with(['-', '−']) => {
+                return Err(self.expected("an input or a whole number"));
+            }
             None => Side { term: None, offset: self.number()? },
         };
         while self.rest.starts_with(['+', '-', '−']) {

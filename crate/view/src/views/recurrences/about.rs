@@ -12,7 +12,7 @@ use crate::evolution::scev::Scev;
 use crate::evolution::{Formula, trips, values};
 use crate::listing::Listing;
 use crate::page::{Content, Fact, Font, Prose, Run, Section, TableRow};
-use crate::panels::{facts, hint, section};
+use crate::panels::{facts, section};
 use crate::prose::{plain, say};
 use crate::topic::{Control, Topic};
 
@@ -34,10 +34,15 @@ pub fn sections(topic: &Topic, listing: &Listing, focus: Focus, color: u8) -> Ve
             let count = trips.exact.as_ref().or(trips.bound.as_ref());
             let spelt = count.and_then(|count| {
                 let tests = count.premises.conditions.iter().map(|&it| scev.of_condition(it));
-                let tests = tests.collect::<Option<Vec<_>>>()?;
-                let label = if trips.exact.is_some() { "Backedge-taken" } else { "Its maximum" };
-                let provided = if tests.is_empty() { "" } else { " if " };
-                Some((label, scev.of_integer(count.wrapped)? + provided + &tests.join(" and ")))
+                let tests = tests.map(|it| Some(code(plain(it?)))).collect::<Option<Vec<_>>>()?;
+                let template = match (trips.exact.is_some(), tests.is_empty()) {
+                    (true, true) => "{count} back edges",
+                    (true, false) => "{count} back edges, if {tests}",
+                    (false, true) => "At most {count} back edges",
+                    (false, false) => "At most {count} back edges, if {tests}",
+                };
+                let count = code(plain(scev.of_integer(count.wrapped)?));
+                Some(say!(listing, template, count, tests))
             });
             facts.remove(0);
             (say!(listing, "{id}: {trips}", id, trips = trips::caption(listing, id)), spelt, facts)
@@ -51,15 +56,15 @@ pub fn sections(topic: &Topic, listing: &Listing, focus: Focus, color: u8) -> Ve
             };
             let headline = headline.into_iter().map(|run| run.series(color)).collect();
             more.extend(matrix(listing, value).or_else(|| strength_reduction(listing, value, id)));
-            let spelt = scev.of_value(value).filter(|_| is_solved).map(|text| ("As SCEV", text));
+            let spelt = scev.of_value(value).filter(|_| is_solved).map(|text| code(plain(text)));
             let mut facts = values::facts(listing, value, id);
             facts.retain(|fact| fact.label != "Matrix");
             (headline, spelt, facts)
         }
     };
     let choice = spelt.is_some().then(|| Content::Choice(AS_LLVM.choice(topic)));
-    if let Some((label, text)) = spelt.filter(|_| AS_LLVM.value(topic)) {
-        facts.insert(0, Fact { label: label.into(), value: code(plain(text)) });
+    if let Some(value) = spelt.filter(|_| AS_LLVM.value(topic)) {
+        facts.insert(0, Fact { label: "As SCEV".into(), value });
     }
     let contents =
         [Content::Headline(headline)].into_iter().chain(choice).chain([Content::Facts(facts)]);
@@ -132,10 +137,5 @@ fn strength_reduction(listing: &Listing, value: Value, id: Loop) -> Option<Secti
         ("In its place", name(0, 1)),
         ("Ending a trip", each(&addition)),
     ];
-    let unit = f[value].ty.is_pointer().then(|| hint("An address counts in bytes."));
-    Some(section(
-        "Strength reduction",
-        "adds, and need not multiply",
-        [facts(rows)].into_iter().chain(unit),
-    ))
+    Some(section("Strength reduction", "adds, and need not multiply", [facts(rows)]))
 }

@@ -72,13 +72,17 @@ fn members(listing: &Listing, id: Loop) -> Vec<(Value, Group)> {
                 f.operands(value).iter().filter(is_outside).map(|&it| (it, Group::Invariant)),
             );
         }
+        let is_absorbed =
+            |user| naming::unconverted(listing, user) == user && group(listing, user, id).is_some();
         let is_part = || {
-            let mut users = listing.uses.of(value).iter();
-            !listing.has_row(value) && users.all(|using| group(listing, using.user, id).is_some())
+            !listing.has_row(value) && listing.uses.of(value).iter().all(|it| is_absorbed(it.user))
         };
-        let is_literal = f[listing.evolutions().origins.of(value)].block.is_none();
+        let origin = listing.evolutions().origins.of(value);
+        let is_echo = f[origin].block.is_none()
+            || origin != value && !listing.has_row(value)
+            || naming::unconverted(listing, value) != value;
         if listing.defines(value)
-            && !is_literal
+            && !is_echo
             && !listing.is_read(value)
             && !updates.contains(&value)
         {

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use phiscope_analysis::evolution::cycle;
 use phiscope_analysis::{Dominators, Loop};
-use phiscope_figure::{Arc, COLORS, Figure, Mark, Style};
+use phiscope_figure::{Arc, COLORS, Figure, Style};
 use phiscope_ir::{Function, Value};
 use rustc_hash::FxHashMap;
 
@@ -78,10 +78,10 @@ impl Cycles {
         Some(Focus::Value(member.phi, member.id))
     }
 
-    /// Anything but a φ has the first colour.
+    /// A value that is no φ has the colour that the next φ would.
     pub fn color(&self, focus: Focus) -> u8 {
         let Focus::Value(value, _) = focus else { return 0 };
-        self.colors[value].unwrap_or(0)
+        self.colors[value].unwrap_or((self.members.len() % COLORS) as u8)
     }
 
     pub fn choice(&self, listing: &Listing, focus: Focus) -> Option<Choice> {
@@ -125,8 +125,6 @@ impl Cycles {
         {
             let Scene { listing, figure, marks, .. } = scene;
             marks.push((listing.span(value), self.color(focus)));
-            let block = listing.function[value].block.expand();
-            block.into_iter().for_each(|block| figure.cards[block.index()].mark = Mark::Marked);
             tint(listing, figure, value, self.color(focus), &[value]);
         }
     }

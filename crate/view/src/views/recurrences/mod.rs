@@ -13,7 +13,7 @@ use phiscope_figure::{Glyph, RowState};
 use phiscope_ir::Value;
 use phiscope_transform::Flavor;
 
-use crate::evolution::trips;
+use crate::evolution::{naming, trips};
 use crate::listing::{Listing, Name, Picked};
 use crate::page::{Font, Run};
 use crate::panels::{hint, section};
@@ -63,6 +63,7 @@ impl Focus {
 
 /// A part of a row has no name to be picked by, and goes by its id.
 fn pick(listing: &Listing, value: Value) -> String {
+    let value = naming::unconverted(listing, value);
     listing.value(value).pick.unwrap_or_else(|| listing.id(Name::Value(value)).to_string())
 }
 
@@ -85,7 +86,10 @@ pub fn scene(topic: &Topic) -> Scene {
     cycles.draw(&mut scene, focus);
 
     let (listing, color) = (&scene.listing, cycles.color(focus));
-    scene.focus = picked.map(|_| listing.loops[focus.id()].header);
+    scene.focus = match focus {
+        Focus::Loop(id) => Some(listing.loops[id].header),
+        Focus::Value(value, _) => listing.function[value].block.expand(),
+    };
     scene.panel.choice = cycles.choice(listing, focus);
     scene.panel.sections = about::sections(topic, listing, focus, color);
     let check = check::section(topic, listing, focus, color);
@@ -115,6 +119,10 @@ fn caption_loops(scene: &mut Scene, focus: Focus) {
         let region = &mut scene.figure.regions[id.index()];
         region.detail = to_figure(trips::caption(&scene.listing, id));
         region.selected = focus == Focus::Loop(id);
+    }
+    if let Focus::Loop(id) = focus {
+        let tests = scene.listing.evolutions().trips(id).exits.iter().filter_map(|exit| exit.test);
+        scene.marks.extend(tests.map(|test| (scene.listing.span(test.source), 0)));
     }
 }
 

@@ -10,7 +10,7 @@ use crate::page::{Content, Font, Run, TableRow};
 use crate::panels::hint;
 use crate::prose::{plain, to_figure, to_text};
 
-const MAX_POINTS: usize = 40;
+const MAX_POINTS: usize = 25;
 
 pub struct Chart<'a> {
     pub listing: &'a Listing,

@@ -76,7 +76,8 @@ fn verdict(
     };
     let is_void = trial.outcome.as_ref().is_err_and(|stop| stop.reason.is_undefined_behaviour());
     let opening = match (right, wrong) {
-        _ if samples.is_empty() => "With these inputs the run does not get there.",
+        _ if samples.is_empty() && focus == Focus::Loop(focus.id()) => "The run does not enter it.",
+        _ if samples.is_empty() => "The run gives it no value.",
         (_, 1..) if is_void => "*The run is undefined*, so no claim need hold for it.",
         (_, 1..) => "*The run contradicts {wrong}.*",
         (0, _) if has_claim => "There is nothing to compare.",
@@ -89,10 +90,9 @@ fn verdict(
     let all = if open == 0 { "All " } else { "" };
     let mut text =
         say!(listing, opening, all, noun, right = Count(right, noun), wrong = Count(wrong, noun));
-    if has_claim
-        && matches!(focus, Focus::Loop(_))
-        && samples.iter().any(|it| it.predicted.is_none())
-    {
+    let is_cut_short = trial.outcome.as_ref().is_err_and(|stop| stop.reason != Reason::OutOfSteps);
+    let is_unpredicted = samples.iter().any(|sample| sample.predicted.is_none());
+    if has_claim && is_unpredicted && !is_cut_short && matches!(focus, Focus::Loop(_)) {
         text.extend(plain(" Where the condition fails, nothing is predicted."));
     }
     text.extend(ending(topic, listing, trial, fields));

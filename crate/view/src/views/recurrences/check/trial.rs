@@ -1,6 +1,5 @@
 //! Runs the function for a check, and finds inputs that give the reader something to see.
 
-use phiscope_analysis::algebra::Expr;
 use phiscope_ir::{Op, Type, Value};
 use phiscope_run::{Datum, Machine, Options, Stop};
 
@@ -112,27 +111,14 @@ impl<'a> Bench<'a> {
     /// The values that the prediction names.
     fn symbols(&self) -> Vec<Value> {
         let evolutions = self.listing.evolutions();
-        let mut pending: Vec<Expr> = match self.focus {
+        let formulas = match self.focus {
             Focus::Value(value, _) => {
                 let start = evolutions.recurrence(value).and_then(|it| it.start);
                 evolutions.of(value).into_iter().chain(start).collect()
             }
-            Focus::Loop(id) => {
-                let trips = evolutions.trips(id);
-                let counts = trips.exact.iter().chain(&trips.bound);
-                let conditions = counts.clone().flat_map(|count| &count.premises.conditions);
-                conditions
-                    .flat_map(|it| [it.left, it.right])
-                    .chain(counts.map(|it| it.trips))
-                    .collect()
-            }
+            Focus::Loop(id) => naming::count_formulas(evolutions.trips(id)),
         };
-        let mut symbols = Vec::new();
-        while let Some(e) = pending.pop() {
-            symbols.extend(evolutions.algebra.as_symbol(e));
-            pending.extend(evolutions.algebra.node(e).operands());
-        }
-        symbols
+        naming::symbols(&evolutions.algebra, formulas)
     }
 
     /// The name of the input that matters most to the loop, and its trips for `count` values of it.

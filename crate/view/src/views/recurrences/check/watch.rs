@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 use phiscope_analysis::algebra::{Expr, Moment};
 use phiscope_analysis::evolution::{Class, Count};
 use phiscope_analysis::{Interval, Loop, Sign};
-use phiscope_ir::{Edge, Function, Value};
+use phiscope_ir::{Block, Edge, Function, Value};
 use phiscope_run::{Datum, Observer};
 
 use super::super::Focus;
@@ -107,6 +107,14 @@ impl<'a> Watch<'a> {
         trips.map(|trips| trips as i128)
     }
 
+    /// Whether the trip that is left from `block` counts. The only trip of a loop always does.
+    fn has_run(&self, id: Loop, block: Block) -> bool {
+        let (f, trips) = (&self.listing.function, self.listing.evolutions().trips(id));
+        let is_only =
+            trips.most == Some(0) && trips.exact.as_ref().is_some_and(|it| it.trips != it.integer);
+        is_only || trips.exits.iter().any(|exit| f[exit.edge].from == block && exit.is_at_bottom)
+    }
+
     fn predicted_trips(&self, id: Loop) -> Option<Interval> {
         let trips = self.listing.evolutions().trips(id);
         match &trips.exact {
@@ -175,9 +183,7 @@ impl Observer for Watch<'_> {
         let (f, loops, id) = (&self.listing.function, &self.listing.loops, self.focus.id());
         let (from, to) = (f[edge].from, f[edge].to);
         if self.focus == Focus::Loop(id) && self.is_open && !loops.contains(id, to) {
-            let mut exits = self.listing.evolutions().trips(id).exits.iter();
-            let has_run = exits.any(|exit| f[exit.edge].from == from && exit.is_at_bottom);
-            let executed = self.back_edges[id] as i128 + i128::from(has_run);
+            let executed = self.back_edges[id] as i128 + i128::from(self.has_run(id, from));
             self.record(self.entries.len() as i128, self.predicted_trips(id), Some(executed));
             self.is_open = false;
         }

@@ -1,7 +1,7 @@
 //! The derivation of a trip count: each exit as if it stood alone, and then the first to be taken.
 
 use phiscope_analysis::Loop;
-use phiscope_analysis::evolution::{Count, Exit, Ground, Method, Outcome, Steady};
+use phiscope_analysis::evolution::{Count, Exit, Method, Outcome, Steady};
 use phiscope_analysis::guards::Claim;
 use phiscope_ir::{Language, Predicate};
 
@@ -26,7 +26,7 @@ impl Derivation {
             self.outcome(listing, id, exit, is_sole);
         }
         let shown = trips.exact.as_ref().or(trips.bound.as_ref());
-        shown.into_iter().for_each(|count| self.premises(listing, count));
+        shown.into_iter().for_each(|count| self.premises(listing, id, count));
 
         let is_at_bottom = trips.exits.iter().all(|exit| exit.is_at_bottom);
         let (template, why) = match shown {
@@ -45,7 +45,7 @@ impl Derivation {
                 "So there is one trip more than there are back edges.",
             ),
             Some(_) => (
-                "The body runs once for each test that holds.",
+                "Each time that the test holds is one trip.",
                 "So there are as many trips as back edges.",
             ),
         };
@@ -122,7 +122,7 @@ impl Derivation {
             }
             Outcome::Never(_) => {
                 let verdict = reasons::capitalised(trips::verdict(listing, id, exit));
-                let text = say!(listing, "*It always holds.* {verdict}.", verdict);
+                let text = say!(listing, "*Never taken.* {verdict}.", verdict);
                 self.add(Step { text, why: "An exit that is never taken sets no limit.", ..step });
             }
             &Outcome::Unknown(obstacle, ref bound) => {
@@ -141,10 +141,10 @@ impl Derivation {
         }
     }
 
-    fn premises(&mut self, listing: &Listing, count: &Count) {
-        let (maths, premises) = (maths::Maths::new(listing), &count.premises);
+    fn premises(&mut self, listing: &Listing, id: Loop, count: &Count) {
+        let (maths, premises) = (trips::maths(listing, id), &count.premises);
         for &condition in &premises.conditions {
-            let template = match condition.is_needed_to_end {
+            let template = match trips::never_ends_otherwise(count) {
                 true => "*Condition.* Without it the loop never ends.",
                 false => "*Condition.* The count needs it, and nothing proves it.",
             };
@@ -170,14 +170,13 @@ impl Derivation {
             self.obstacles.push(writer);
         }
         let grounds = reasons::grounds(listing, premises);
-        let instruction = |ground: &Ground| match *ground {
-            Ground::NoWrap(value) | Ground::Guard(value) => Some(value),
-            _ => None,
-        };
         if !grounds.is_empty() {
             self.add(Step {
                 key: "grounds".into(),
-                row: premises.grounds.iter().find_map(instruction),
+                row: premises
+                    .grounds
+                    .iter()
+                    .find_map(|&ground| reasons::wording(listing, ground).1),
                 text: say!(listing, "*Rests on.* {it}.", it = reasons::clauses(&grounds)),
                 why: "A compiler may rely on this without checking.",
                 ..Step::default()
@@ -210,7 +209,7 @@ fn solve(
         ),
         Method::Closes { gap, pace } => {
             let (gap, pace) = (maths.of(gap), maths.of(pace));
-            let template = "*The gap closes.* It starts at {gap}, and each trip takes {pace}.";
+            let template = "*The gap closes.* From {gap}, by {pace} a trip.";
             (
                 say!(listing, template, gap = gap.prose(), pace = pace.prose()),
                 relation(&(gap - pace * t), Predicate::Sgt, &0.into()),

@@ -5,7 +5,7 @@ use phiscope_ir::{BinaryOp, Flags, Op, Value};
 
 use super::super::about::equation;
 use super::super::census::evolves;
-use super::phi::net_effect;
+use super::way::net_effect;
 use super::{Derivation, Step, colored};
 use crate::evolution::{naming, reasons, values};
 use crate::listing::Listing;

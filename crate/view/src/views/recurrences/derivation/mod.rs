@@ -3,6 +3,7 @@
 mod count;
 mod derived;
 mod phi;
+mod way;
 
 use phiscope_analysis::evolution::Obstacle;
 use phiscope_figure::{Mark, Room};
@@ -17,7 +18,7 @@ use crate::panels::section;
 use crate::prose::{plain, say};
 use crate::scene::Scene;
 
-pub use phi::Operation;
+pub use way::Operation;
 
 #[derive(Default)]
 struct Step {

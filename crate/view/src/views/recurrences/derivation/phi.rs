@@ -1,61 +1,17 @@
 //! The derivation of a header's φ: its start, its way round the loop, its step and its solution.
 
-use phiscope_analysis::Loop;
 use phiscope_analysis::algebra::{Expr, Node};
-use phiscope_analysis::evolution::{Class, Recurrence, Rule, cycle};
-use phiscope_ir::{BinaryOp, Flags, FloatOp, Op, Value};
+use phiscope_analysis::evolution::{Class, Recurrence, Rule};
+use phiscope_ir::Value;
 
 use super::super::about::equation;
+use super::way::Way;
 use super::{Derivation, Step, colored};
 use crate::evolution::maths::{Maths, code};
-use crate::evolution::{naming, trips, unsolved, values};
+use crate::evolution::{naming, unsolved, values};
 use crate::listing::Listing;
-use crate::page::{Font, Prose, Run};
+use crate::page::Prose;
 use crate::prose::{Count, muted, plain, say, to_text};
-
-/// The way round the loop takes no more steps than this.
-const MAX_FOLLOWED: usize = 8;
-
-/// What a row on a cycle does to the value that goes round.
-pub struct Operation {
-    verb: &'static str,
-    pub sign: &'static str,
-    pub operand: Value,
-}
-
-impl Operation {
-    pub fn of(listing: &Listing, row: Value, is_on_cycle: impl Fn(Value) -> bool) -> Option<Self> {
-        let f = &listing.function;
-        let unconverted = |value: Value| match f[value].op {
-            Op::Cast(_) if f[value].flags.contains(Flags::IMPLICIT) => f.operands(value)[0],
-            _ => value,
-        };
-        let origin = unconverted(listing.evolutions().origins.of(row));
-        let &[a, b] = f.operands(origin) else { return None };
-        (listing.place(origin) == listing.place(row)).then_some(())?;
-        let (verb, sign, commutes) = match f[origin].op {
-            Op::Binary(BinaryOp::Add) | Op::FloatArithmetic(FloatOp::Add) => ("adds", "+", true),
-            Op::Binary(BinaryOp::Sub) | Op::FloatArithmetic(FloatOp::Sub) => {
-                ("takes away", "−", false)
-            }
-            Op::Binary(BinaryOp::Mul) | Op::FloatArithmetic(FloatOp::Mul) => {
-                ("multiplies by", "×", true)
-            }
-            Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv) => ("divides by", "÷", false),
-            Op::Binary(BinaryOp::Shl) => ("shifts left by", "<<", false),
-            Op::Binary(BinaryOp::LShr | BinaryOp::AShr) => ("shifts right by", ">>", false),
-            _ => return None,
-        };
-        let (carried, operand) = if is_on_cycle(b) && commutes { (b, a) } else { (a, b) };
-        // In `2 * x + 1` the addition is not all that the row does.
-        let is_whole = listing.is_read(unconverted(carried)) || listing.has_row(carried);
-        (is_on_cycle(carried) && !is_on_cycle(operand) && is_whole).then_some(Operation {
-            verb,
-            sign,
-            operand,
-        })
-    }
-}
 
 impl Derivation {
     pub(super) fn phi(
@@ -67,7 +23,7 @@ impl Derivation {
     ) {
         let id = recurrence.id;
         self.initial_value(listing, phi, recurrence);
-        self.way_round(listing, phi, id);
+        Way::new(listing, phi, id).steps().for_each(|step| self.add(step));
         let chain = values::chain(listing, phi, id);
         let solution = listing.evolutions().of(phi).zip(recurrence.rule);
         let Some((solution, rule)) = solution else {
@@ -103,106 +59,6 @@ impl Derivation {
             formula,
             edges,
         });
-    }
-
-    /// Follows the SSA edges from the back edge to the φ, and steps over inner loops.
-    fn way_round(&mut self, listing: &Listing, phi: Value, id: Loop) {
-        let (f, loops, evolutions) = (&listing.function, &listing.loops, listing.evolutions());
-        let members = cycle(f, loops, id, phi);
-        let around = |value: Value| f[value].block.expand().and_then(|it| loops.innermost(it));
-        let is_inside = |value: Value| around(value).is_some_and(|it| loops.encloses(id, it));
-        let is_other_phi =
-            |value| value != phi && evolutions.recurrence(value).is_some_and(|it| it.id == id);
-        let back: Vec<Value> = (f.incoming(phi))
-            .filter_map(|(edge, value)| loops.contains(id, f[edge].from).then_some(value))
-            .collect();
-
-        let mut way = back.clone();
-        let passed = naming::feeders(listing, phi, |it| {
-            is_inside(it) && (!is_other_phi(it) || members.contains(&it))
-        });
-        let leaves_inner_loop = |value: Value| {
-            let mut users = listing.uses.of(value).iter().map(|using| using.user);
-            let is_outer = |user| around(user) == Some(id) && passed.contains(&user);
-            is_inside(value) && around(value) != Some(id) && users.any(is_outer)
-        };
-        let is_own_row = |value| around(value) == Some(id) && listing.has_row(value);
-        way.extend(
-            passed
-                .iter()
-                .filter(|&&it| leaves_inner_loop(it) || is_own_row(it) && members.contains(&it)),
-        );
-        let mut seen = Vec::new();
-        way.retain(|&value| {
-            !seen.contains(&value) && {
-                seen.push(value);
-                true
-            }
-        });
-
-        let is_on_cycle = |value| value == phi || members.contains(&value);
-        let rows = members.iter().filter(|&&it| listing.has_row(it)).count();
-        for (place, &value) in way.iter().take(MAX_FOLLOWED).enumerate() {
-            let mut step = match around(value).filter(|&inner| inner != id && is_inside(value)) {
-                Some(inner) => net_effect(listing, value, inner),
-                None => {
-                    let operation = Operation::of(listing, value, is_on_cycle);
-                    let subject = if rows == 1 { "Each trip" } else { "It" };
-                    let action = match (operation, f[value].op) {
-                        _ if value == phi => plain("The φ comes back unchanged."),
-                        _ if !is_on_cycle(value) => {
-                            say!(listing, "It does not depend on {phi}.", phi)
-                        }
-                        _ if is_other_phi(value) => plain("It is another φ of this header."),
-                        (Some(Operation { verb, operand, .. }), _) => {
-                            let operand = naming::name(listing, operand, true);
-                            say!(listing, "{subject} {verb} {operand}.", subject, verb, operand)
-                        }
-                        (_, Op::Set(_)) if listing.is_read(f.operands(value)[0]) => {
-                            say!(listing, "It is a copy of {it}.", it = f.operands(value)[0])
-                        }
-                        (_, Op::Phi(_)) => plain(match evolutions.of(value) {
-                            Some(e) if evolutions.algebra.as_symbol(e) != Some(value) => {
-                                "Branches join here, and one formula fits them all."
-                            }
-                            _ => "Branches join here, with different values.",
-                        }),
-                        _ => {
-                            let earlier = members.iter().skip_while(|&&it| it != value).skip(1);
-                            let feeds = naming::feeders(listing, value, |it| {
-                                it == value || !listing.has_row(it)
-                            });
-                            let source = earlier
-                                .chain([&phi])
-                                .copied()
-                                .find(|&it| listing.has_row(it) && feeds.contains(&it));
-                            say!(listing, "It is computed from {it}.", it = source.unwrap_or(phi))
-                        }
-                    };
-                    let template = match back.contains(&value) {
-                        true => "*Follow the back edge.* {action}",
-                        false => "*Follow {value}.* {action}",
-                    };
-                    Step {
-                        key: format!("follow/{}", to_text(&[listing.value(value)])),
-                        row: Some(value).filter(|&it| listing.place(it).is_some()),
-                        text: say!(listing, template, value, action),
-                        formula: listing.code(value),
-                        why: "SSA edges are followed from use to definition, until they reach the φ again.",
-                        ..Step::default()
-                    }
-                }
-            };
-            if back.contains(&value) {
-                let brings =
-                    |&(edge, brought): &_| brought == value && loops[id].back_edges.contains(&edge);
-                step.edges = f.incoming(phi).filter(brings).map(|it| it.0).collect();
-            }
-            if place + 1 == MAX_FOLLOWED && way.len() > MAX_FOLLOWED {
-                step.text.extend(say!(listing, " More rows lie on the way to {phi}.", phi));
-            }
-            self.add(step);
-        }
     }
 
     fn step(&mut self, listing: &Listing, phi: Value, recurrence: &Recurrence, rule: Rule) {
@@ -387,38 +243,5 @@ fn named(listing: &Listing, value: Value, formula: Prose) -> Prose {
     match is_constant || to_text(&[listing.value(value)]) == to_text(&formula) {
         true => formula,
         false => equation(listing, value, formula),
-    }
-}
-
-/// What the loop `inner` leaves in `value`.
-pub(super) fn net_effect(listing: &Listing, value: Value, inner: Loop) -> Step {
-    let solution = values::solution(listing, value, inner)
-        .filter(|it| Maths::new(listing).has_closed_form(it.expr, inner));
-    let exit =
-        solution.and_then(|solution| values::exit_value(listing, value, solution, inner, None));
-    let template = match listing.evolutions().trips(inner) {
-        trips if trips.is_endless => "*Inner loop’s net effect.* {inner} never ends.",
-        trips if trips.exact.is_some() || trips.bound.is_some() => {
-            "*Inner loop’s net effect.* {inner} makes {trips}."
-        }
-        _ => "*Inner loop’s net effect.* The trips of {inner} are unknown.",
-    };
-    let own = match values::solution(listing, value, inner) {
-        Some(_) => equation(listing, value, values::chain(listing, value, inner)),
-        None => [vec![listing.value(value)], muted(plain(" has no chain"))].concat(),
-    };
-    let as_code = |run: Run| Run {
-        font: if run.font == Font::Text { Font::Text } else { Font::Code },
-        ..run
-    };
-    let leaving = exit
-        .map(|exit| [muted(plain(" exits as ")), exit.into_iter().map(as_code).collect()].concat());
-    Step {
-        key: format!("inner/{}", to_text(&[listing.value(value)])),
-        row: Some(value),
-        edges: listing.loops[inner].exits.to_vec(),
-        text: say!(listing, template, inner, trips = trips::caption(listing, inner)),
-        formula: [own, leaving.unwrap_or_default()].concat(),
-        why: "Seen from outside, a loop is one step: its chain, taken at its count.",
     }
 }
