@@ -15,3 +15,6 @@ void countdown(int n, int *a) { int k = n; for (int i = 0; i < n; i++) if (a[i])
 void spiral(int n, int x, int y) { for (int i = 0; i < n; i++) { int t = x - 2 * y + 1; y = x + y; x = t; } use(x); }
 void squaring(int n, unsigned x) { for (int i = 0; i < n; i++) x = x * x; use(x); }
 void least(int n, double *a) { double m = a[0]; for (int i = 1; i < n; i++) if (m > a[i]) m = a[i]; use(m); }
+void steered(int n, int *a) { int s = 0; for (int i = 0; i < n; i++) if (s > 9) s -= a[i]; else s += a[i]; use(s); }
+void clipped(int n, int *a) { int s = 0; for (int i = 0; i < n; i++) s = (char)s + a[i]; use(s); }
+void bytes(int n, char *a) { char s = 0; for (int i = 0; i < n; i++) if (a[i]) s += a[i]; use(s); }

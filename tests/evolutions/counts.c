@@ -5,7 +5,7 @@ void through_a_short(short n) { for (short i = 0; i < n; i++) use(i); }
 void short_against_int(int n) { for (short i = 0; i < n; i++) use(i); }
 void unsigned_stride(unsigned n) { for (unsigned i = 0; i < n; i += 4) use(i); }
 void rounded_bound(unsigned n) { for (unsigned i = 0; i < (n & ~3u); i += 4) use(i); }
-void by_progress(unsigned n) { for (unsigned i = 0; i <= n; i++); }
+void without_effects(unsigned n) { for (unsigned i = 0; i <= n; i++); }
 void inverse(void) { for (unsigned char i = 0; i != 10; i += 3) use(i); }
 void misses(void) { for (unsigned i = 0; i != 7; i += 2) use(i); }
 void steps_over(void) { for (int i = 0; i != 7; i += 2) use(i); }
@@ -36,3 +36,16 @@ void two_at_the_bottom(int a, int b) { int i = 0; do i++; while (i < a && i < b)
 void computed_bound(int n, int m) { for (int i = 0; i < (n & m); i++) use(i); }
 void capped(int n) { if (n < 100) for (int i = 0; i < n; i += 2) use(i); }
 void close_together(int a, int b) { if (b - a <= 8) for (int i = a; i < b; i++) use(i); }
+void two_inequalities(int n, int m) { for (unsigned char i = 0; i != n || i != m; i++) use(i); }
+void counts_in_its_test(int n, int *a) { while (n-- > 0) if (a[n]) return; }
+void all_in_its_test(int n) { int i = 0; while (i++ < n); }
+void quiet_and_endless(int *a) { for (unsigned i = 10; i >= 0; i--) a[i & 7] = 0; }
+void never_reaches_256(int *a) { for (unsigned char i = 0; i < 256; i++) a[i] = 0; }
+void doubled_first(int n) { int i = 1; do i *= 2; while (i < n); }
+void power_by_shift(unsigned n) { for (int k = 0; 1u << k < n; k++) use(k); }
+void shifted_by_counter(unsigned n) { for (int k = 0; n >> k; k++) use(k); }
+void until_equal(int n) { for (int i = 0; i != n; i++) use(i); }
+void asks_at_the_bottom(int n, int m) { int i = 0; do use(i++); while (i < n && --m > 0); }
+void ray(int x, int dx) { while (x >= 0 && x < 8) { use(x); x += dx; } }
+void down_by_some(unsigned n, unsigned s) { for (unsigned i = n; i > 0; i -= s) use(i); }
+void down_by_four(unsigned n) { for (unsigned i = n; i > 0; i -= 4) use(i); }

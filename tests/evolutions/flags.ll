@@ -111,3 +111,76 @@ loop:
 exit:
   ret void
 }
+
+define void @by_progress(i8 %n) mustprogress {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %more = icmp ule i8 %i, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @endless_despite_progress() mustprogress {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 10, %entry ], [ %next, %loop ]
+  %next = add i8 %i, -1
+  %more = icmp uge i8 %i, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; What wraps is not what is compared.
+define void @wraps_below_its_test(i8 %n) {
+entry:
+  %from = add i8 %n, -6
+  br label %loop
+loop:
+  %i = phi i8 [ %from, %entry ], [ %next, %loop ]
+  %next = add i8 %i, -1
+  %ahead = add nuw i8 %i, 5
+  %more = icmp ult i8 %ahead, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+@limit = global i32 0
+@other_name = internal alias i32, ptr @limit
+
+define void @stored_through_an_alias() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  store i32 %i, ptr @other_name
+  %end = load i32, ptr @limit
+  %more = icmp ult i32 %i, %end
+  br i1 %more, label %loop, label %exit
+exit:
+  unreachable
+}
+
+; As rustc steps through a range when it optimises little.
+define void @steps_by_its_test(i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i64 %i, %n
+  %step = zext i1 %more to i64
+  %next = add nuw i64 %i, %step
+  br i1 %more, label %body, label %exit
+body:
+  call void @use(i64 %i)
+  br label %loop
+exit:
+  ret void
+}

@@ -132,10 +132,13 @@ impl<'a> Memory<'a> {
 
     /// Whether no access through `other`, a different base, can reach the object `own`.
     fn excludes(&self, own: Value, other: Value) -> bool {
-        let is_named = |value: Value| self.is_local(value) || self.f[value].op == Op::Global;
+        let is_named = |value: Value| {
+            self.is_local(value)
+                || self.f[value].op == Op::Global && !self.f[value].flags.contains(Flags::ALIAS)
+        };
         self.is_private(own)
             || is_named(own) && is_named(other)
-            || self.is_local(own) && self.f[other].op == Op::Param
+            || self.is_local(own) && matches!(self.f[other].op, Op::Param | Op::Global)
     }
 
     /// Whether, when the function starts, no other pointer leads to it.

@@ -307,5 +307,11 @@ bitflags::bitflags! {
         const STATEMENT = 1 << 16;
         /// On a latch's terminator: its loop may be assumed to end unless it has side effects.
         const MUST_PROGRESS = 1 << 17;
+        /// On a branch: it is in the condition of a `while` or a `for`.
+        const TOP_TEST = 1 << 18;
+        /// On a branch: it is in the condition of a `do`.
+        const BOTTOM_TEST = 1 << 19;
+        /// On a global: it is another name for some other global.
+        const ALIAS = 1 << 20;
     }
 }

@@ -49,6 +49,16 @@ impl Algebra {
         }
     }
 
+    /// Whether `e` is a negative number, or has only terms that are taken away.
+    pub fn is_subtraction(&self, e: Expr) -> bool {
+        let ((constant, terms), width) = (self.terms(e), self.width(e));
+        if terms.is_empty() {
+            width.signed(constant) < 0
+        } else {
+            terms.iter().all(|&(_, by)| width.signed(by) < 0)
+        }
+    }
+
     /// The constant that `e` adds, also at the start of a chain.
     pub fn constant_part(&self, e: Expr) -> i128 {
         match self.as_polynomial(e) {

@@ -54,8 +54,10 @@ pub enum Cause {
     Diverges,
     /// A test whose sides do not move at a steady pace.
     Uneven,
-    /// A test of a counter that wraps before it gets there.
+    /// A test of a counter that can wrap before it gets there.
     Wraps,
+    /// A test whose condition contradicts that of an earlier one.
+    Conflicting,
     /// A test that cannot fail before its counter overflows, which is undefined.
     Overflows,
     TooWide,

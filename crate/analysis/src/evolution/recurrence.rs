@@ -8,7 +8,7 @@
 //!      update = f(x, ...) ------------+
 //! ```
 
-use phiscope_ir::Value;
+use phiscope_ir::{Op, Value, Width};
 use smallvec::SmallVec;
 
 use super::choices::agreed;
@@ -16,6 +16,7 @@ use super::solver::Solver;
 use super::update::solve;
 use super::{Class, Exact, Growth, Obstacle};
 use crate::algebra::{ChainOp, EXACT, Expr, Node};
+use crate::guards::Claim;
 use crate::{Loop, Sign};
 
 #[derive(Clone, Debug)]
@@ -95,7 +96,7 @@ impl Solver<'_> {
             self.f.phis(header).filter(|phi| self.recurrences[phi].rule.is_none()).collect();
         for &phi in &open {
             let update = agreed(&self.arrivals(phi, id, true), |value| self.operand(value, header));
-            self.recurrence_mut(phi).update = update;
+            self.recurrence_mut(phi).update = update.map(|update| self.on_back_edge(update, id));
         }
         let at_first = open.len();
         loop {
@@ -107,6 +108,44 @@ impl Solver<'_> {
         }
         self.discard_drafts();
         open.len() < at_first
+    }
+
+    /// `e`, given that the trip has passed its tests. So `i + (i < n)` is `i + 1`.
+    fn on_back_edge(&mut self, mut e: Expr, id: Loop) -> Expr {
+        for unknown in self.algebra.unknowns(e, id) {
+            let Some(value) = self.algebra.as_symbol(unknown) else { continue };
+            let known = match (self.f[value].op, self.f.operands(value)) {
+                (Op::Select, &[condition, yes, no]) => {
+                    let arm = self
+                        .truth_on_back_edge(condition, id)
+                        .map(|truth| if truth { yes } else { no });
+                    arm.and_then(|arm| self.operand(arm, self.loops[id].header))
+                }
+                (Op::Compare(_), _) => self
+                    .truth_on_back_edge(value, id)
+                    .map(|truth| self.algebra.constant(truth.into(), Width::BOOL)),
+                _ => None,
+            };
+            e = known
+                .map(|known| self.algebra.substitute(e, unknown, known))
+                .filter(|&new| self.algebra.is_small(new))
+                .unwrap_or(e);
+        }
+        e
+    }
+
+    fn truth_on_back_edge(&self, condition: Value, id: Loop) -> Option<bool> {
+        let source = self.origins.of(condition);
+        let passed = self.trips[id]
+            .exits
+            .iter()
+            .find(|exit| exit.test.is_some_and(|test| test.source == source))?;
+        self.is_on_every_trip(self.f[passed.edge].from, id).then_some(())?;
+        match passed.test?.claim {
+            Claim::Compare(predicate, ..) => Some(self.f[source].op == Op::Compare(predicate)),
+            Claim::Is(truth) => Some(truth),
+            Claim::Fits(_) => Some(false),
+        }
     }
 
     pub(super) fn recurrence_mut(&mut self, phi: Value) -> &mut Recurrence {

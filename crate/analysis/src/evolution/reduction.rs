@@ -93,7 +93,8 @@ impl Solver<'_> {
             Op::Select => {
                 matches!(f.operands(value), [c, a, b] if !on_cycle.contains(c) && on_cycle.contains(a) && on_cycle.contains(b))
             }
-            op => matches!(op, Op::Copy | Op::Set(_) | Op::Cast(_)),
+            Op::Cast(_) => f[value].ty.width() >= f[phi].ty.width(),
+            op => matches!(op, Op::Copy | Op::Set(_)),
         };
         let operations: Vec<Value> =
             members.iter().copied().filter(|&value| !passes_on(value)).collect();
@@ -124,6 +125,14 @@ impl Solver<'_> {
                 _ => return None,
             })
         });
-        fold.filter(|_| operations.iter().any(gathers_data))
+        // Nothing else in the loop may see a partial result, or the order would matter.
+        let peeks = |&value: &Value| {
+            !on_cycle.contains(&value)
+                && !f.is_marker(value)
+                && f.operands(value).iter().any(|operand| on_cycle.contains(operand))
+        };
+        let mut instructions =
+            self.loops.blocks(id).iter().flat_map(|&block| &f[block].instructions);
+        fold.filter(|_| operations.iter().any(gathers_data) && !instructions.any(peeks))
     }
 }

@@ -99,7 +99,7 @@ impl Writer<'_> {
             }
             15 => format!("for ({ty} {i} = {end}; {i}--;)"),
             16 => format!(
-                "for ({ty} {i} = {start}; {i} {rising} {end} || {i} < {}; {i}++)",
+                "for ({ty} {i} = {start}; {i} {rising} {end} || {i} {rising} {}; {i}++)",
                 self.term()
             ),
             17 => format!("for ({ty} {i} = {step} - 1; {i} < {step}; {i}--)"),

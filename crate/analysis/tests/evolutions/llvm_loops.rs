@@ -155,7 +155,10 @@ impl Writer<'_> {
                 let there = self.resized(a, bits, other);
                 self.resized(there, other, bits)
             }
-            3 => self.binary("sub", &b, &a, bits),
+            3 => {
+                let operation = self.pick(&["sub", "sub", "shl", "lshr", "ashr"]);
+                self.binary(operation, &b, &a, bits)
+            }
             4..=7 => {
                 let (operation, small) = (self.pick(&OPERATIONS), self.rng.u8(1..4).to_string());
                 self.binary(operation, &a, &small, bits)
@@ -257,6 +260,11 @@ impl Writer<'_> {
             format!("switch i{bits} {value}, label %{default} [ i{bits} {case}, label %{special} ]")
         } else {
             let test = self.condition(variable);
+            if self.rng.u8(..10) == 0 {
+                let (old, step) = (self.load(variable), self.resized(test.clone(), 1, bits));
+                let new = self.binary("add", &old, &step, bits);
+                self.store(variable, new);
+            }
             let (yes, no) = self.pick(&[(&next[..], out), (&next[..], out), (out, &next[..])]);
             format!("br i1 {test}, label %{yes}, label %{no}")
         };

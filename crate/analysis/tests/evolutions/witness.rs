@@ -100,7 +100,7 @@ impl<'a> Witness<'a> {
                 .premises
                 .grounds
                 .iter()
-                .any(|ground| matches!(ground, Ground::MustProgress | Ground::SoleExit))
+                .any(|ground| matches!(ground, Ground::MustProgress(_) | Ground::SoleExit))
             {
                 self.overrun = self.overrun.take().or_else(|| (taken >= number).then(fault));
             } else {

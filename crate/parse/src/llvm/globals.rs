@@ -3,6 +3,8 @@
 
 use phiscope_ir::{Content, Global, Type};
 
+use rustc_hash::FxHashSet;
+
 use super::constants::{Address, float, integer};
 use super::lexer::{Kind, Lexer};
 use super::types::{DEEPEST, Shape, TypeId, Types};
@@ -15,6 +17,21 @@ pub fn read<'a>(source: &'a str, starts: &[usize], types: &mut Types<'a>) -> Vec
     let ends = starts.iter().copied().skip(1).chain([source.len()]);
     let lexers = starts.iter().zip(ends).map(|(&start, end)| Lexer::new(&source[..end], start));
     lexers.filter_map(|lexer| Reader { lexer, types, contents: Vec::new() }.global()).collect()
+}
+
+/// The names of the globals that are defined as `alias`.
+pub fn aliases<'a>(source: &'a str, starts: &[usize]) -> FxHashSet<&'a str> {
+    let alias = |&start: &usize| {
+        let mut lexer = Lexer::new(source, start);
+        let name = lexer.take().text;
+        let words = std::iter::from_fn(|| {
+            Some(lexer.take()).filter(|token| !token.starts_line && token.kind != Kind::End)
+        });
+        let mut kinds =
+            words.filter(|word| ["alias", "global", "constant"].iter().any(|kind| word.is(kind)));
+        kinds.next()?.is("alias").then_some(name)
+    };
+    starts.iter().filter_map(alias).collect()
 }
 
 struct Reader<'a, 'm> {

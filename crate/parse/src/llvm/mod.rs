@@ -28,7 +28,8 @@ mod terminator;
 mod type_syntax;
 mod types;
 
-use phiscope_ir::{Diagnostic, Function, Language, Module, Span};
+use phiscope_ir::{Diagnostic, Flags, Function, Language, Module, Op, Span};
+use rustc_hash::FxHashSet;
 
 use crate::Parsed;
 use crate::faults::Faults;
@@ -68,6 +69,7 @@ pub struct Functions<'a> {
     source: &'a str,
     sections: std::vec::IntoIter<Section<'a>>,
     globals: Vec<usize>,
+    aliases: FxHashSet<&'a str>,
     types: Types<'a>,
     faults: Faults,
     is_dump: bool,
@@ -89,6 +91,13 @@ impl Iterator for Functions<'_> {
                 self.enter(section);
             } else if let Some(mut function) = self.item() {
                 function.pass.clone_from(&self.pass);
+                for value in function.values.keys().filter(|_| !self.aliases.is_empty()) {
+                    if function[value].op == Op::Global
+                        && self.aliases.contains(function.name_of(value))
+                    {
+                        function[value].flags |= Flags::ALIAS;
+                    }
+                }
                 return Some(function);
             }
         }
@@ -109,6 +118,7 @@ impl<'a> Functions<'a> {
         }
         Functions {
             source,
+            aliases: globals::aliases(source, &outline.globals),
             is_dump: outline.sections.iter().any(Section::has_banner),
             sections: outline.sections.into_iter(),
             globals: outline.globals,

@@ -63,7 +63,10 @@ pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
             "the sides of {code} move apart, so it ends the loop at once, by wrapping or never"
         }
         Cause::Uneven => "what the test {code} looks at does not move at a steady pace",
-        Cause::Wraps => "the counter in {code} wraps before it gets there",
+        Cause::Wraps => "the counter in {code} can wrap before it gets there",
+        Cause::Conflicting => {
+            "{code} has a count only for inputs for which an earlier exit has none"
+        }
         Cause::Overflows => {
             "the counter in {code} overflows before it gets there, which is undefined behaviour"
         }
@@ -93,7 +96,10 @@ pub fn behind(listing: &Listing, first: Obstacle) -> Option<Obstacle> {
 /// A clause.
 pub fn ground(listing: &Listing, ground: Ground) -> Prose {
     let (template, instruction) = wording(listing, ground);
-    say!(listing, template, code = instruction.map(|it| listing.quote(it)))
+    let clause = say!(listing, template, code = instruction.map(|it| listing.quote(it)));
+    let Ground::MustProgress(Some(needed)) = ground else { return clause };
+    let needed = conditions(listing, &Premises { conditions: vec![needed], ..Premises::default() });
+    say!(listing, "{clause}, so that {needed}", clause, needed)
 }
 
 /// A template, and the instruction that goes in its place for `{code}`.
@@ -102,7 +108,9 @@ pub fn wording(listing: &Listing, ground: Ground) -> (&'static str, Option<Value
         Ground::NoWrap(instruction) => (promise(listing, instruction), Some(instruction)),
         Ground::Guard(test) if is_assumed(listing, test) => ("assuming {code}", Some(test)),
         Ground::Guard(test) => ("having tested {code}", Some(test)),
-        Ground::MustProgress => ("a loop with no observable effect may be assumed to end", None),
+        Ground::MustProgress(_) => {
+            ("`mustprogress`, by which a loop with no effect must end", None)
+        }
         Ground::SoleExit => ("to miss the only exit would be to overflow", None),
     }
 }

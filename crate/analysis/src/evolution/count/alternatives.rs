@@ -32,10 +32,8 @@ impl Solver<'_> {
                 return None;
             };
             numbers.push(number);
-            wrapping.push(
-                matches!(method, Method::Closes { .. })
-                    .then(|| self.counters_that_may_wrap(comparison)),
-            );
+            let closes = matches!(method, Method::Closes { .. }) && comparison.as_order().is_some();
+            wrapping.push(closes.then(|| self.counters_that_may_wrap(comparison)));
         }
         // A gap that has closed stays closed, unless a counter wraps while another test keeps the
         // loop going. That test's own proof rules this out if it watches the same counters.

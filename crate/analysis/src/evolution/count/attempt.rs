@@ -2,15 +2,15 @@
 
 use phiscope_ir::{Block, Predicate, Value, Width};
 
-use super::comparison::Comparison;
+use super::comparison::{Comparison, Order, Side};
 use super::{Count, Exit, Method, Outcome, Premises};
-use crate::Loop;
 use crate::algebra::{EXACT, Expr, Node, Operator};
 use crate::evolution::Cause;
 use crate::evolution::prover::Scope;
 use crate::evolution::simulate::Simulated;
 use crate::evolution::solver::Solver;
 use crate::guards::Test;
+use crate::{Interval, Loop};
 
 /// One try at counting one test.
 #[derive(Clone)]
@@ -131,12 +131,29 @@ impl Solver<'_> {
             };
         }
         match comparison.as_order() {
+            Some(order) if self.is_inequality(order, attempt.id) => {
+                self.count_until_equal(comparison.sides, attempt)
+            }
             Some(order) => self.count_ordered(order, attempt),
             None if comparison.predicate == Predicate::Ne => {
                 self.count_until_equal(comparison.sides, attempt)
             }
             None => self.count_while_equal(comparison.sides, attempt),
         }
+    }
+
+    /// Unsigned `i > 0` is `i != 0`, which a counter with long steps can jump over.
+    fn is_inequality(&self, Order { low, high, sign, is_strict }: Order, id: Loop) -> bool {
+        let (algebra, all) =
+            (&self.algebra, Interval::of_type(self.algebra.width(low.wrapped), sign));
+        let jumps_past = |counter: Side, limit: Side, end| {
+            let step =
+                algebra.as_affine(counter.wrapped, id).map(|chain| algebra.as_integer(chain.step));
+            algebra.as_integer(limit.read(sign).expr) == Some(end)
+                && !matches!(step, None | Some(Some(1 | -1)))
+                && self.is_wrapping_chain(counter.read(sign).expr)
+        };
+        is_strict && (jumps_past(high, low, all.low) || jumps_past(low, high, all.high))
     }
 
     pub(super) fn number(&mut self, number: u128, width: Width) -> Number {

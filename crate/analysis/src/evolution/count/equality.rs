@@ -78,7 +78,9 @@ impl Solver<'_> {
     ) -> Verdict {
         let (width, scope) = (self.algebra.width(start), attempt.scope);
         let signed_step = self.integer(step, Sign::Signed, scope);
-        let direction = if self.proves_at_most(signed_step, -1, scope) { -1 } else { 1 };
+        let falls =
+            self.algebra.is_subtraction(step) || self.proves_at_most(signed_step, -1, scope);
+        let direction = if falls { -1 } else { 1 };
         let (distance, stride) =
             (self.algebra.scale(start, -direction), self.algebra.scale(step, direction));
         let meets = |distance, step, may_wrap| Method::Meets { distance, step, may_wrap };
@@ -101,6 +103,13 @@ impl Solver<'_> {
                 continue;
             };
             let gap = self.unwrapped(gap, scope);
+            // `i != n` on signed numbers takes n trips, and not n read as unsigned.
+            if unwrapped_gap.is_some()
+                && attempt.is_sole_exit
+                && self.algebra.as_const(pace) == Some(1)
+            {
+                break;
+            }
             if let Some(integer) = self
                 .algebra
                 .as_integer(pace)
@@ -182,15 +191,9 @@ impl Solver<'_> {
             return Some((self.algebra.binary(Operator::UDiv, distance, stride), false));
         }
         let power = self.algebra.constant(1 << twos, self.algebra.width(stride));
-        if !is_even_enough
-            && attempt.is_sole_exit
-            && self.algebra.as_const(distance).is_none()
-            && self.must_end(attempt.id)
-        {
-            self.grounds.push(Ground::MustProgress);
-        } else if !is_even_enough {
+        if !is_even_enough {
             self.require_multiple(distance, power, attempt)?;
-            attempt.else_never();
+            self.else_never(attempt);
         }
         // An odd number has an inverse, and a power of two only drops low bits.
         let scaled = self.algebra.scale(distance, odd_inverse(odd) as i128);
@@ -209,6 +212,7 @@ impl Solver<'_> {
                 right,
                 sign: Sign::Unsigned,
                 is_needed_to_end: false,
+                natural: self.algebra.scale(remainder, -1),
             });
         }
         Some(())

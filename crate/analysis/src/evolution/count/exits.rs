@@ -1,9 +1,10 @@
 //! Finds the tests that keep a loop going, and what else could stop it.
 
-use phiscope_ir::{Block, Edge, EdgeKind, Flags, Op, Value};
+use phiscope_ir::{Block, Edge, EdgeKind, Flags, Language, Op, Value};
 
 use rustc_hash::FxHashSet;
 
+use super::attempt::Attempt;
 use super::{Exit, Outcome};
 use crate::Loop;
 use crate::evolution::Cause;
@@ -17,12 +18,11 @@ impl Solver<'_> {
     /// None is counted yet.
     pub(super) fn find_exits(&self, id: Loop) -> Vec<Exit> {
         let (f, mut exits) = (self.f, Vec::new());
-        let edges: Vec<Edge> = self.loops[id]
-            .exits
-            .iter()
-            .copied()
-            .filter(|&edge| !self.is_undefined(f[edge].to))
-            .collect();
+        let mut edges = self.loops[id].exits.to_vec();
+        // An exit into undefined behaviour is never taken, unless there is no other.
+        if edges.iter().any(|&edge| !self.is_undefined(f[edge].to)) {
+            edges.retain(|&edge| !self.is_undefined(f[edge].to));
+        }
         let updates =
             f.phis(self.loops[id].header).flat_map(|phi| self.arrivals(phi, id, true)).collect();
         for leaving in edges.chunk_by(|&a, &b| f[a].from == f[b].from) {
@@ -34,7 +34,15 @@ impl Solver<'_> {
                 .copied()
                 .filter(|&edge| self.loops.contains(id, f[edge].to))
                 .collect();
-            let is_at_bottom = self.only_tests_follow(&staying, id, &updates);
+            // Unoptimised IR never tests in the header at the bottom of a loop.
+            let is_at_top = f[branch].flags.contains(Flags::TOP_TEST)
+                || f.language == Language::Llvm
+                    && !f.variables.is_empty()
+                    && block == self.loops[id].header
+                    && !staying.iter().all(|&edge| f[edge].to == block);
+            let is_at_bottom = f[branch].flags.contains(Flags::BOTTOM_TEST)
+                && self.loops.innermost(block) == Some(id)
+                || !is_at_top && self.only_tests_follow(&staying, id, &updates);
             let cause = if f[leaving[0]].kind == EdgeKind::Unwind {
                 Cause::Throws
             } else {
@@ -76,7 +84,7 @@ impl Solver<'_> {
     fn only_tests_follow(&self, edges: &[Edge], id: Loop, updates: &FxHashSet<Value>) -> bool {
         let (f, header) = (self.f, self.loops[id].header);
         let is_work = |&value: &Value| match f[value].op {
-            Op::Set(_) | Op::Store | Op::Call => true,
+            Op::Set(_) | Op::Load | Op::Store | Op::Call => true,
             Op::Phi(_) => false,
             _ => updates.contains(&value),
         };
@@ -97,7 +105,7 @@ impl Solver<'_> {
         false
     }
 
-    pub(super) fn is_on_every_trip(&self, block: Block, id: Loop) -> bool {
+    pub(in crate::evolution) fn is_on_every_trip(&self, block: Block, id: Loop) -> bool {
         self.loops[id]
             .back_edges
             .iter()
@@ -112,7 +120,7 @@ impl Solver<'_> {
     }
 
     /// Whether it would be undefined behaviour for the loop to go on forever.
-    pub(super) fn must_end(&self, id: Loop) -> bool {
+    fn must_end(&self, id: Loop) -> bool {
         let is_marked = |&edge: &Edge| {
             self.f
                 .terminator(self.f[edge].from)
@@ -121,6 +129,12 @@ impl Solver<'_> {
         (self.f.must_progress || self.loops[id].back_edges.iter().all(is_marked))
             && !self
                 .has_effect(id, Flags::WRITES | Flags::MAY_STOP | Flags::VOLATILE | Flags::ATOMIC)
+    }
+
+    /// Whether a count may rest on the loop's having to end. IR says so in as many words. A reader
+    /// of C is better served by the condition, as the program does hang without it.
+    pub(super) fn may_assume_end(&self, attempt: &Attempt) -> bool {
+        attempt.is_sole_exit && self.f.language == Language::Llvm && self.must_end(attempt.id)
     }
 
     /// Whether each trip is sure to reach an exit or a back edge.

@@ -8,7 +8,7 @@ use super::comparison::{Order, Side};
 use crate::algebra::{Chain, ChainOp, EXACT, Expr, Node, Operator};
 use crate::evolution::Cause;
 use crate::evolution::solver::Solver;
-use crate::{Interval, Sign};
+use crate::{Interval, Loop, Sign};
 
 impl Solver<'_> {
     pub(super) fn count_geometric(
@@ -16,14 +16,16 @@ impl Solver<'_> {
         order: Order,
         attempt: &mut Attempt,
     ) -> Option<Verdict> {
-        let (low, high) = (order.low.read(order.sign).expr, order.high.read(order.sign).expr);
+        let [low, high] = [order.low, order.high]
+            .map(|side| self.with_shift_as_chain(side.read(order.sign).expr, attempt.id));
         let mut trial = attempt.clone();
         let verdict = if self.algebra.is_invariant(high, attempt.id) {
             let last = self.algebra.offset(high, -i128::from(order.is_strict));
             self.count_rising(low, last, self.algebra.width(order.low.wrapped), &mut trial)
         } else {
             let least = self.algebra.offset(low, order.is_strict.into());
-            let falling = self.algebra.read(order.high.wrapped, order.sign);
+            let falling = self.with_shift_as_chain(order.high.wrapped, attempt.id);
+            let falling = self.algebra.read(falling, order.sign);
             let Node::Extend(sign, chain) = *self.algebra.node(falling) else { return None };
             let chain = self
                 .algebra
@@ -40,7 +42,10 @@ impl Solver<'_> {
         sides: [Side; 2],
         attempt: &mut Attempt,
     ) -> Option<Verdict> {
-        let (chain, zero) = match self.without_extension(sides) {
+        let (chain, zero) = match self
+            .without_extension(sides)
+            .map(|side| self.with_shift_as_chain(side, attempt.id))
+        {
             [zero, chain] | [chain, zero] if self.algebra.as_const(zero) == Some(0) => {
                 (self.algebra.as_chain(chain, attempt.id)?, zero)
             }
@@ -70,6 +75,27 @@ impl Solver<'_> {
         }
     }
 
+    /// `1 << i` as `{1,*,2}`, and `n >> i` as `{n,lshr,1}`. They part only after `i` has passed the
+    /// width, and a test of such a shift is undefined.
+    fn with_shift_as_chain(&mut self, e: Expr, id: Loop) -> Expr {
+        self.algebra.rewrite(e, &mut |algebra, part| {
+            let Node::Binary(op, whole, amount) = *algebra.node(part) else { return None };
+            let (Chain { start, step, .. }, bits) =
+                (algebra.as_affine(amount, id)?, algebra.width(part).bits());
+            let by = algebra
+                .as_const(step)
+                .filter(|&by| by < bits.into() && bits > 2 && algebra.is_invariant(whole, id))?;
+            let (chain_op, step) = match op {
+                Operator::Shl => (ChainOp::Mul, algebra.constant(1 << by, algebra.width(part))),
+                Operator::LShr => (ChainOp::LShr, step),
+                Operator::AShr => (ChainOp::AShr, step),
+                _ => return None,
+            };
+            let start = algebra.binary(op, whole, start);
+            Some(algebra.chain(id, start, chain_op, step))
+        })
+    }
+
     /// The trips for which `rising ≤ last`.
     fn count_rising(
         &mut self,
@@ -84,6 +110,7 @@ impl Solver<'_> {
             }
             _ => (rising, Sign::Signed, None),
         };
+        let chain = self.algebra.as_step(chain, attempt.id)?;
         let chain =
             self.algebra.as_chain(chain, attempt.id).filter(|chain| chain.op == ChainOp::Mul)?;
         let factor = self.algebra.as_integer(chain.step).filter(|&factor| factor > 1)?;
@@ -162,13 +189,9 @@ impl Solver<'_> {
             };
         }
         let (shift, narrow) = (base.trailing_zeros(), self.algebra.trunc(span, width));
-        let zeros = self.algebra.ctlz(narrow);
-        let [wrapped, integer] = [zeros, self.algebra.read(zeros, Sign::Unsigned)].map(|zeros| {
-            let bits = self.algebra.sum(
-                self.algebra.width(zeros),
-                width.bits().into(),
-                &[(zeros, u128::MAX)],
-            );
+        let [wrapped, integer] = [narrow, span].map(|span| {
+            let (zeros, width) = (self.algebra.ctlz(span), self.algebra.width(span));
+            let bits = self.algebra.sum(width, width.bits().into(), &[(zeros, u128::MAX)]);
             self.algebra.binary_with(Operator::CeilDiv, bits, shift.into())
         });
         Verdict::Exactly(Number { wrapped, integer }, Method::Shifts { span, shift })

@@ -36,12 +36,23 @@ impl Solver<'_> {
         let is_sole = exits.len() == 1;
         for exit in exits.iter_mut().filter(|exit| !exit.is_settled()) {
             self.count_exit(id, exit, is_sole);
-            if let Some(limit) = exit.limit().filter(|limit| limit.premises.is_past_fact())
-                && self.limits[id].len() < MAX_LIMITS
-                && !self.limits[id].contains(&limit.integer)
-            {
-                self.limits[id].push(limit.integer);
-            }
+            let limit = match &exit.outcome {
+                // Steps of one get there in any case, if only by wrapping.
+                Outcome::Leaves(count, Method::Meets { step, .. })
+                    if count.premises.grounds.contains(&Ground::SoleExit) =>
+                {
+                    let is_sure =
+                        self.algebra.as_const(*step) == Some(1) && count.premises.always_hold();
+                    is_sure.then(|| self.algebra.read(count.wrapped, Sign::Unsigned))
+                }
+                _ => exit
+                    .limit()
+                    .filter(|limit| limit.premises.is_past_fact())
+                    .map(|limit| limit.integer),
+            };
+            let limits = &mut self.limits[id];
+            limits
+                .extend(limit.filter(|limit| limits.len() < MAX_LIMITS && !limits.contains(limit)));
         }
         self.trips[id] = self.summary(id, exits);
     }
@@ -55,7 +66,11 @@ impl Solver<'_> {
             .filter_map(|&limit| Some((self.most(limit, scope)?, limit)))
             .min_by_key(|&(most, _)| most);
         let most = ceiling.map(|(most, _)| most);
-        let obstacle = exits.iter().find_map(Exit::obstacle).filter(|_| most != Some(0));
+        let obstacle = exits
+            .iter()
+            .find_map(Exit::obstacle)
+            .or_else(|| self.conflict(&exits, scope))
+            .filter(|_| most != Some(0));
         let exact = match ceiling {
             Some((0, limit)) => Some(limit.clone()),
             _ if obstacle.is_none() => self.earliest(id, limits()),

@@ -104,10 +104,11 @@ impl Solver<'_> {
             else {
                 continue;
             };
-            let direction = self
-                .algebra
-                .as_integer(step)
-                .map_or(direction * (*by as i128).signum(), i128::signum);
+            let direction = match self.algebra.as_const(step) {
+                _ if self.algebra.is_subtraction(step) => -1,
+                Some(_) => 1,
+                None => direction * (*by as i128).signum(),
+            };
             let stride = match self.algebra.as_integer(step) {
                 Some(step) => self.algebra.integer(step.abs(), EXACT),
                 None => {
@@ -161,12 +162,11 @@ impl Solver<'_> {
                 .unwrap_or(Verdict::Unknown(Cause::Diverges));
         }
         if race.watched.is_empty()
-            && attempt.is_sole_exit
             && !self.proves_at_least(pace, 1, scope)
-            && self.must_end(attempt.id)
+            && self.may_assume_end(attempt)
         {
             // With any other pace it ends at once or never.
-            self.grounds.push(Ground::MustProgress);
+            self.grounds.push(Ground::MustProgress(None));
             pace = self.algebra.binary_with(Operator::SMax, pace, 1);
         }
         let outcome = self.require(attempt, pace, 1).and_then(|()| {
@@ -233,15 +233,6 @@ impl Solver<'_> {
             _ if !self.algebra.is_invariant(goal, attempt.id) => {
                 self.algebra.after(counter.chain, attempt.id, trips, trips)?
             }
-            // Such a counter comes round to the same values, so it would never get there.
-            (_, Some(step))
-                if (step as u128).is_power_of_two()
-                    && attempt.is_sole_exit
-                    && self.must_end(attempt.id) =>
-            {
-                self.grounds.push(Ground::MustProgress);
-                return Some(());
-            }
             (Some(start), Some(step)) => {
                 self.algebra.offset(goal, (counter.room.high - start).rem_euclid(step))
             }
@@ -250,11 +241,17 @@ impl Solver<'_> {
         let spare = self.algebra.sum(EXACT, counter.room.high as u128, &[(needed, u128::MAX)]);
         let is_first = attempt.premises.conditions.is_empty();
         self.require(attempt, spare, 0)?;
-        let comes_round = self.algebra.as_const(step).is_some_and(|step| {
-            step == 1 || step.is_power_of_two() && self.algebra.as_const(start).is_some()
+        // Such a counter comes round to the same values, so without the condition it never gets there.
+        let step = self.algebra.as_const(step).filter(|step| {
+            step.is_power_of_two() && is_first && self.algebra.is_invariant(goal, attempt.id)
         });
-        if is_first && comes_round && self.algebra.is_invariant(goal, attempt.id) {
-            attempt.else_never();
+        if step == Some(1) || step.is_some() && self.algebra.as_const(start).is_some() {
+            self.else_never(attempt);
+        } else if step.is_some()
+            && self.may_assume_end(attempt)
+            && attempt.premises.conditions.pop().is_some()
+        {
+            self.grounds.push(Ground::MustProgress(None));
         }
         Some(())
     }
@@ -279,7 +276,8 @@ impl Solver<'_> {
         let wrapped = self.algebra.trunc(integer, Width::new(128 - room.spread().leading_zeros())?);
         // Where the sides start one apart, the test fails at once just when the count wraps to zero.
         let lead = strict_starts.map(|(low, high)| self.algebra.sub(high, low));
-        if lead == Some(self.algebra.constant(1, self.algebra.width(wrapped))) {
+        let is_a_side = race.high == chain || race.low == self.algebra.scale(chain, -1);
+        if is_a_side && lead == Some(self.algebra.constant(1, self.algebra.width(wrapped))) {
             integer = self.integer(wrapped, Sign::Unsigned, attempt.scope);
         } else {
             self.require(attempt, gap, 1)?;

@@ -2,10 +2,16 @@
 
 use phiscope_ir::{Predicate, Value, Width};
 
+use super::Exit;
 use super::attempt::Attempt;
 use crate::algebra::{EXACT, Expr, Node, Terms};
+use crate::evolution::prover::Scope;
 use crate::evolution::solver::Solver;
+use crate::evolution::{Cause, Obstacle};
 use crate::{Interval, Sign};
+
+/// A condition is held against this many earlier ones.
+const MAX_KNOWN: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Premises {
@@ -26,6 +32,8 @@ pub struct Condition {
     pub sign: Sign,
     /// Where it fails, the loop never ends.
     pub is_needed_to_end: bool,
+    /// An integer that is at least zero exactly when it holds.
+    pub(super) natural: Expr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +51,8 @@ pub enum Ground {
     /// This test, or assumption, has come out one way before.
     Guard(Value),
     /// The loop has no side effects, so the language lets us assume that it ends.
-    MustProgress,
+    /// It would not unless the condition held.
+    MustProgress(Option<Condition>),
     /// Nothing else ends the loop, so to miss this exit would be to overflow.
     SoleExit,
 }
@@ -59,7 +68,11 @@ impl Premises {
             && !self
                 .grounds
                 .iter()
-                .any(|ground| matches!(ground, Ground::MustProgress | Ground::SoleExit))
+                .any(|ground| matches!(ground, Ground::MustProgress(_) | Ground::SoleExit))
+    }
+
+    fn naturals(&self) -> Vec<Expr> {
+        self.conditions.iter().map(|condition| condition.natural).collect()
     }
 
     pub(super) fn absorb(&mut self, other: Premises) {
@@ -77,24 +90,42 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, items: Vec<T>) {
     }
 }
 
-impl Attempt {
-    /// Notes that the test never fails unless the condition holds, if there is just one.
-    pub(super) fn else_never(&mut self) {
-        if let [only] = &mut self.premises.conditions[..] {
-            only.is_needed_to_end = self.is_sole_exit;
+impl Solver<'_> {
+    /// Notes that the test never fails unless the attempt's one condition holds.
+    pub(super) fn else_never(&mut self, attempt: &mut Attempt) {
+        match &mut attempt.premises.conditions[..] {
+            [only] => only.is_needed_to_end = attempt.is_sole_exit,
+            _ => return,
+        }
+        if self.may_assume_end(attempt) {
+            self.grounds.push(Ground::MustProgress(attempt.premises.conditions.pop()));
         }
     }
-}
-
-impl Solver<'_> {
-    /// Proves `e ≥ least`, or makes that a condition. It fails if that can never hold.
+    /// Proves `e ≥ least`, or makes that a condition. It fails if the condition can never hold, or
+    /// would leave only one case.
     pub(super) fn require(&mut self, attempt: &mut Attempt, e: Expr, least: i128) -> Option<()> {
-        if !self.proves_at_least(e, least, attempt.scope) {
-            (!self.proves_at_most(e, least - 1, attempt.scope)).then_some(())?;
+        let (known, scope) = (attempt.premises.naturals(), attempt.scope);
+        if !self.supposing(&known, |solver| solver.proves_at_least(e, least, scope)) {
+            (!self.supposing(&known, |solver| solver.proves_at_most(e, least, scope)))
+                .then_some(())?;
             let natural = self.algebra.offset(e, -least);
             attempt.premises.conditions.push(self.as_condition(natural));
         }
         Some(())
+    }
+
+    /// The first exit whose conditions cannot hold along with those of the exits before it.
+    pub(super) fn conflict(&mut self, exits: &[Exit], scope: Scope) -> Option<Obstacle> {
+        let mut known = Vec::new();
+        exits.iter().find_map(|exit| {
+            let own = exit.limit()?.premises.naturals();
+            let clashes = !known.is_empty()
+                && self.supposing(&known, |solver| {
+                    own.iter().any(|&natural| solver.proves_at_most(natural, -1, scope))
+                });
+            known.extend(own.into_iter().take(MAX_KNOWN.saturating_sub(known.len())));
+            clashes.then_some(Cause::Conflicting.at(exit.test?.source))
+        })
     }
 
     /// `natural ≥ 0` as a person would write it: no negative term, and in the inputs' own width.
@@ -113,8 +144,14 @@ impl Solver<'_> {
                 (above, Predicate::Sge, self.algebra.offset(below, constant.wrapping_neg()))
             }
         };
-        let whole =
-            Condition { left, predicate, right, sign: Sign::Signed, is_needed_to_end: false };
+        let whole = Condition {
+            left,
+            predicate,
+            right,
+            sign: Sign::Signed,
+            is_needed_to_end: false,
+            natural,
+        };
         let leaf = self
             .algebra
             .find_part(natural, &|part| matches!(self.algebra.node(part), Node::Extend(..)));

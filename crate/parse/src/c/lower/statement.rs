@@ -1,6 +1,6 @@
 //! Statements become blocks and edges.
 
-use phiscope_ir::{Block, EdgeKind, Op, Reading, Span};
+use phiscope_ir::{Block, EdgeKind, Flags, Op, Reading, Span};
 use rustc_hash::FxHashSet;
 
 use super::condition::Targets;
@@ -120,7 +120,12 @@ impl<'s> Lowerer<'s, '_> {
             this.body.code.start(test);
             (this.is_muted, this.body.saw_constant_test) = (false, false);
             if let Some(condition) = &repeated.condition {
+                let first = this.body.code.f.values.len();
                 this.condition(condition, Targets { yes: body, no: end, word: "while" });
+                let added = this.body.code.f.values.values_mut().skip(first);
+                for branch in added.filter(|value| value.op == Op::Branch) {
+                    branch.flags |= if is_do { Flags::BOTTOM_TEST } else { Flags::TOP_TEST };
+                }
                 // C11 6.8.5: a loop whose condition is not a constant may be assumed to end.
                 this.body.code.blocks[header].must_progress = !this.body.saw_constant_test;
             }
