@@ -49,3 +49,4 @@ void asks_at_the_bottom(int n, int m) { int i = 0; do use(i++); while (i < n && 
 void ray(int x, int dx) { while (x >= 0 && x < 8) { use(x); x += dx; } }
 void down_by_some(unsigned n, unsigned s) { for (unsigned i = n; i > 0; i -= s) use(i); }
 void down_by_four(unsigned n) { for (unsigned i = n; i > 0; i -= 4) use(i); }
+void either_way(unsigned char i, unsigned char b) { do i += b; while (2 * i <= b || 2 * i > 0); }

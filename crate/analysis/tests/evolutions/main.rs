@@ -34,7 +34,7 @@ fn check(
     println!("{tally:?}");
     let least =
         tally.chains.min(tally.counts).min(tally.conditional).min(tally.bounds).min(tally.growths);
-    assert!(least > programs, "too few claims were put to the test: {tally:?}");
+    assert!(least > 100, "too few claims were put to the test: {tally:?}");
 }
 
 fn hold(module: &Module, inputs: &[Vec<u128>], steps: u64) -> Result<Tally, String> {

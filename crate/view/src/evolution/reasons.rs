@@ -96,10 +96,7 @@ pub fn behind(listing: &Listing, first: Obstacle) -> Option<Obstacle> {
 /// A clause.
 pub fn ground(listing: &Listing, ground: Ground) -> Prose {
     let (template, instruction) = wording(listing, ground);
-    let clause = say!(listing, template, code = instruction.map(|it| listing.quote(it)));
-    let Ground::MustProgress(Some(needed)) = ground else { return clause };
-    let needed = conditions(listing, &Premises { conditions: vec![needed], ..Premises::default() });
-    say!(listing, "{clause}, so that {needed}", clause, needed)
+    say!(listing, template, code = instruction.map(|it| listing.quote(it)))
 }
 
 /// A template, and the instruction that goes in its place for `{code}`.
@@ -108,8 +105,9 @@ pub fn wording(listing: &Listing, ground: Ground) -> (&'static str, Option<Value
         Ground::NoWrap(instruction) => (promise(listing, instruction), Some(instruction)),
         Ground::Guard(test) if is_assumed(listing, test) => ("assuming {code}", Some(test)),
         Ground::Guard(test) => ("having tested {code}", Some(test)),
+        Ground::MustProgress(None) => ("`mustprogress`, by which the loop must end", None),
         Ground::MustProgress(_) => {
-            ("`mustprogress`, by which a loop with no effect must end", None)
+            ("`mustprogress`, by which the loop must end, and so {code}", None)
         }
         Ground::SoleExit => ("to miss the only exit would be to overflow", None),
     }
@@ -167,11 +165,19 @@ pub fn steadiness(listing: &Listing, Steady { load, writer }: Steady) -> Prose {
 }
 
 /// All that a count rests on and that needs no checking, each a clause. Like grounds share one.
-pub fn grounds(listing: &Listing, premises: &Premises) -> Vec<Prose> {
+pub fn grounds(listing: &Listing, id: Loop, premises: &Premises) -> Vec<Prose> {
     let mut clauses = Vec::<(&str, Vec<Prose>)>::new();
     for &ground in &premises.grounds {
         let (template, instruction) = wording(listing, ground);
-        let code = instruction.map(|it| listing.quote(it));
+        let code = match ground {
+            Ground::MustProgress(Some(needed)) => conditions(
+                listing,
+                id,
+                &Premises { conditions: vec![needed], ..Premises::default() },
+            )
+            .pop(),
+            _ => instruction.map(|it| listing.quote(it)),
+        };
         match clauses.iter_mut().find(|clause| clause.0 == template) {
             Some((_, codes)) => codes.extend(code),
             None => clauses.push((template, Vec::from_iter(code))),

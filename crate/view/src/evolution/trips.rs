@@ -128,7 +128,7 @@ pub fn facts(listing: &Listing, id: Loop) -> Vec<Fact> {
         (if trips.exact.is_some() { "Doubt" } else { "Why" }, reasons::capitalised(doubt))
     }));
     let grounds = shown
-        .map(|count| reasons::grounds(listing, &count.premises))
+        .map(|count| reasons::grounds(listing, id, &count.premises))
         .filter(|grounds| !grounds.is_empty());
     facts.extend(grounds.map(|grounds| ("Rests on", reasons::clauses(&grounds))));
     facts.extend(exit_facts(listing, id));

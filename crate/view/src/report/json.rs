@@ -177,7 +177,7 @@ fn is_listed(subject: &Subject, scev: &Scev, value: Value) -> bool {
 
 fn loop_report<'a>(listing: &'a Listing, scev: &Scev<'a>, id: Loop) -> LoopReport<'a> {
     let (f, found) = (&listing.function, listing.evolutions().trips(id));
-    let report = |count: &Count| count_report(listing, scev, count);
+    let report = |count: &Count| count_report(listing, scev, id, count);
     let exit_report = |exit: &Exit| {
         let backedge_taken =
             if let Outcome::Leaves(count, _) = &exit.outcome { report(count) } else { None };
@@ -210,7 +210,12 @@ fn loop_report<'a>(listing: &'a Listing, scev: &Scev<'a>, id: Loop) -> LoopRepor
     }
 }
 
-fn count_report<'a>(listing: &Listing, scev: &Scev<'a>, count: &Count) -> Option<CountReport<'a>> {
+fn count_report<'a>(
+    listing: &Listing,
+    scev: &Scev<'a>,
+    id: Loop,
+    count: &Count,
+) -> Option<CountReport<'a>> {
     let steady = count.premises.steady.iter();
     // Of what the loop defines, the format lets a count name loads only.
     steady.clone().all(|steady| listing.function[steady.load].op == Op::Load).then_some(())?;
@@ -228,7 +233,7 @@ fn count_report<'a>(listing: &Listing, scev: &Scev<'a>, count: &Count) -> Option
             .filter(|steady| steady.writer.is_some())
             .map(|steady| scev.name(steady.load))
             .collect(),
-        rests_on: reasons::grounds(listing, &count.premises)
+        rests_on: reasons::grounds(listing, id, &count.premises)
             .iter()
             .map(|ground| to_text(ground))
             .collect(),

@@ -32,7 +32,9 @@ impl Solver<'_> {
                 return None;
             };
             numbers.push(number);
-            let closes = matches!(method, Method::Closes { .. }) && comparison.as_order().is_some();
+            let closes = matches!(method, Method::Closes { .. })
+                && comparison.as_order().is_some()
+                && self.has_plain_direction(comparison, attempt.id);
             wrapping.push(closes.then(|| self.counters_that_may_wrap(comparison)));
         }
         // A gap that has closed stays closed, unless a counter wraps while another test keeps the
@@ -75,6 +77,19 @@ impl Solver<'_> {
             block = self.f[edge].from;
         }
         None
+    }
+
+    /// A counter that may wrap, and whose step is not known, can be taken to rise or to fall.
+    fn has_plain_direction(&self, comparison: Comparison, id: Loop) -> bool {
+        let has_unknown_step = |part| {
+            self.algebra
+                .as_chain(part, id)
+                .is_some_and(|chain| self.algebra.as_const(chain.step).is_none())
+        };
+        !self
+            .counters_that_may_wrap(comparison)
+            .into_iter()
+            .any(|side| self.algebra.has_part(side, &has_unknown_step))
     }
 
     fn counters_that_may_wrap(&self, comparison: Comparison) -> Vec<Expr> {

@@ -169,7 +169,7 @@ impl Derivation {
             });
             self.obstacles.push(writer);
         }
-        let grounds = reasons::grounds(listing, premises);
+        let grounds = reasons::grounds(listing, id, premises);
         if !grounds.is_empty() {
             self.add(Step {
                 key: "grounds".into(),
