@@ -50,7 +50,11 @@ impl Machine<'_> {
                 self.output.push(b'\n');
                 (self.output.len() - before) as u128
             }
-            ("putchar", &[byte]) => {
+            ("fputs", &[text, _]) => {
+                self.output.extend(string(text)?);
+                1
+            }
+            ("putchar", &[byte]) | ("putc" | "fputc", &[byte, _]) => {
                 self.output.push(byte.int()? as u8);
                 byte.int()? & 0xff
             }

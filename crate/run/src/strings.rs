@@ -57,6 +57,21 @@ pub fn call(
             let length = text.len() as u128;
             put(memory, to.address()?, text).and(Ok(length))?
         }
+        ("snprintf", &[to, size, format, ref rest @ ..]) => {
+            let mut text = Vec::new();
+            printf(&string(memory, format)?, rest, memory, &mut text)?;
+            let length = text.len() as u128;
+            if let Some(room) = size.int()?.checked_sub(1) {
+                text.truncate(room.min(length) as usize);
+                put(memory, to.address()?, text)?;
+            }
+            length
+        }
+        ("strstr", &[text, wanted]) => {
+            let (within, wanted) = (string(memory, text)?, string(memory, wanted)?);
+            let place = (0..=within.len()).find(|&at| within[at..].starts_with(&wanted));
+            place.map_or(Ok(0), |place| Ok(text.int()? + place as u128))?
+        }
         ("atoi" | "atol", &[text]) => {
             let text =
                 String::from_utf8_lossy(string(memory, text)?.trim_ascii_start()).into_owned();

@@ -39,6 +39,8 @@ FILE *const stdin = 1, *const stdout = 2, *const stderr = 3;
 
 int printf(const char *, ...), fprintf(FILE *, const char *, ...), sprintf(char *, const char *, ...);
 int scanf(const char *, ...), puts(const char *), putchar(int), getchar(void), fflush(FILE *);
+int snprintf(char *, size_t, const char *, ...), fputs(const char *, FILE *);
+int putc(int, FILE *), fputc(int, FILE *);
 char *fgets(char *, int, FILE *);
 FILE *fopen(const char *, const char *);
 void *malloc(size_t), *calloc(size_t, size_t), *realloc(void *, size_t), free(void *);
