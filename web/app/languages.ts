@@ -69,7 +69,7 @@ const GRAMMARS: Record<string, Grammar> = {
       BLOCK_COMMENT,
       [/#.*/, "comment"],
       [/\w+:(?!=)/, "label"],
-      [words("if ifFalse then else goto return phi"), "keyword"],
+      [words("if ifFalse then else goto return phi while for to downto do repeat until end"), "keyword"],
     ],
   },
 };

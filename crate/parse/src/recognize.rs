@@ -29,6 +29,9 @@ pub fn recognize(source: &str) -> Language {
     for (language, weight) in code.filter_map(vote).take(SAMPLE) {
         votes.iter_mut().filter(|vote| vote.1 == language).for_each(|vote| vote.0 += weight);
     }
+    if source.starts_with(';') && votes.iter().all(|vote| vote.0 == 0) {
+        return Language::Llvm;
+    }
     votes.into_iter().rev().max_by_key(|&(count, _)| count).map_or(Language::C, |(_, it)| it)
 }
 
@@ -69,9 +72,23 @@ fn vote(line: &str) -> Option<(Language, u32)> {
         {
             (Language::Llvm, 5)
         }
-        "for" | "while" | "do" | "else" | "case"
-            if !line.ends_with(':') && !line[word.len()..].starts_with('.') =>
+        "if" | "for" | "while" | "until"
+            if line[word.len()..].starts_with(' ')
+                && !line[word.len()..].trim_start().starts_with(['(', '='])
+                && !has_semicolon =>
         {
+            (Language::Tac, 5)
+        }
+        "then" | "repeat" | "od" | "fi" if line == word => (Language::Tac, 20),
+        "while" | "do" | "else"
+            if !has_semicolon
+                && !has(&["←", ":="])
+                && !line.ends_with(':')
+                && !line[word.len()..].starts_with('.') =>
+        {
+            (Language::C, 1)
+        }
+        "for" | "case" if !line.ends_with(':') && !line[word.len()..].starts_with('.') => {
             (Language::C, 3)
         }
         _ if has(&["←", "→", ":=", "φ", "ϕ", "Φ"]) || is_edges(&bare) => (Language::Tac, 5),

@@ -75,6 +75,9 @@ fn each_language_is_recognised() {
         "L: goto L",
         "if x < 1 goto L;",
         "x := 1;",
+        "while k < 100\n  k++",
+        "x = 1\nwhile (x < n) {\n  x = 2 * x\n}",
+        "x = f();\nif (x)\nthen\n  y = 1;\nelse\n  y = 2;\nend",
         "a = 1; b = 2\nc = 3\nd = 4",
     ] {
         assert_eq!(recognize(notation), Language::Tac, "{notation}");

@@ -70,6 +70,11 @@ fn printed_sign(text: &str) -> Option<&'static str> {
     })
 }
 
+/// An ellipsis as it comes out of a PDF.
+fn spaced_dots(text: &str) -> Option<&'static str> {
+    [". . .", "· · ·", "···"].into_iter().find(|dots| text.starts_with(dots))
+}
+
 /// How many bytes of `rest` go on with a name: any letter, a prime, and in the notation `.2`.
 fn rest_of_name(rest: &str, is_notation: bool) -> usize {
     let ends_name = |&(at, c): &(usize, char)| match c {
@@ -86,8 +91,8 @@ pub fn tokens(source: &str, language: Language) -> Vec<Token<'_>> {
     let (mut lexer, mut tokens) = (Kind::lexer(source), Vec::new());
     let (mut starts_line, mut follows_space) = (true, true);
     while let Some(kind) = lexer.next() {
-        let sign = kind.is_err().then(|| printed_sign(lexer.slice())).flatten();
-        let kind = match kind {
+        let mut sign = kind.is_err().then(|| printed_sign(lexer.slice())).flatten();
+        let mut kind = match kind {
             Err(()) if sign.is_some() => Kind::Sign,
             Err(()) if lexer.slice().starts_with(char::is_alphabetic) => Kind::Name,
             Ok(Kind::Sign) if is_notation && starts_comment(&lexer) => {
@@ -101,7 +106,10 @@ pub fn tokens(source: &str, language: Language) -> Vec<Token<'_>> {
             follows_space = true;
             continue;
         }
-        if kind == Kind::Name {
+        if let Some(dots) = spaced_dots(&source[lexer.span().start..]) {
+            lexer.bump(dots.len() - lexer.slice().len());
+            (kind, sign) = (Kind::Sign, Some("..."));
+        } else if kind == Kind::Name {
             lexer.bump(rest_of_name(lexer.remainder(), is_notation));
         }
         let (text, span) = (sign.unwrap_or(lexer.slice()), lexer.span().into());

@@ -5,6 +5,7 @@ use phiscope_ir::{Flags, Op, Span, Value};
 use super::place::{At, Place};
 use super::types::Lengths;
 use super::{Lowerer, Operand};
+use crate::c::symbols::Role;
 use crate::c::syntax::{Expr, ExprKind, Typed};
 use crate::c::types::{Kind, Qualifiers, Type};
 
@@ -232,7 +233,27 @@ impl<'s> Lowerer<'s, '_> {
         self.read(&saved)
     }
 
+    /// `x = 0.5` would be drawn as written, and then be analysed as `x = 0`.
+    fn check_fraction(&mut self, target: &Expr<'s>, value: &Expr<'s>) {
+        let number = if let ExprKind::Prefix("-", it) = &*value.kind { it } else { value };
+        if let ExprKind::Literal(Op::Float(number), ..) = *number.kind
+            && let Some(data) = target.symbol().map(|symbol| self.symbols[symbol])
+            && number.fract() != 0.0
+            && data.role == Role::Undeclared
+            && data.stem.is_none()
+        {
+            let name = data.name;
+            self.complain(
+                value.span,
+                format!(
+                    "an undeclared name is an `int`; declare `double {name}` to keep this fraction"
+                ),
+            );
+        }
+    }
+
     fn assignment(&mut self, sign: &str, target: &Expr<'s>, value: &Expr<'s>, span: Span) {
+        self.check_fraction(target, value);
         if let ExprKind::Unknown = *target.kind {
             let used = self.value(value);
             let row = self.row(Op::Other, span, &[&used]);

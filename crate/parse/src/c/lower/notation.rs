@@ -149,8 +149,8 @@ impl<'s> Lowerer<'s, '_> {
                 self.write(&place, value, span);
                 self.body.params.push(place);
             }
-            // They have been taken out, as the edges of their nodes.
-            Line::Arrows(_) => {}
+            // All others have been taken out, as the edges of their nodes.
+            Line::Arrows(_) => self.complain(span, "expected no edge inside an `if` or a loop"),
         }
     }
 
@@ -226,6 +226,15 @@ impl<'s> Lowerer<'s, '_> {
             Some(ordered) => return f.set_operands(phi, ordered),
             None if sources.is_empty() => {
                 "expected no φ here, as no edge leads to this block".into()
+            }
+            None if let Some(stranger) =
+                labels.iter().flatten().find(|it| !sources.contains(&it.text)) =>
+            {
+                format!(
+                    "expected a block before each `:`, one of {}, but found `{}`",
+                    sources.join(", "),
+                    stranger.text
+                )
             }
             None => format!(
                 "expected one operand for each edge into this block: from {}",

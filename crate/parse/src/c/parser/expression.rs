@@ -3,6 +3,7 @@
 use super::declaration::is_foreign;
 use super::{Kind, Parser, Result, fault, outside};
 use crate::c::literal;
+use crate::c::symbols::Role;
 use crate::c::syntax::{Expr, ExprKind, Name};
 
 fn precedence(sign: &str) -> Option<u8> {
@@ -197,10 +198,11 @@ impl<'s> Parser<'s, '_> {
             base = match token.text {
                 "[" => {
                     self.next();
-                    // The notation has `a[i, j]` for `a[i][j]`.
+                    // The notation and slides have `a[i, j]` for `a[i][j]`.
+                    let has_list = self.is_notation
+                        || array.is_some_and(|it| self.symbols.table[it].role == Role::Undeclared);
                     loop {
-                        let index =
-                            if self.is_notation { self.assignment()? } else { self.expression()? };
+                        let index = if has_list { self.assignment()? } else { self.expression()? };
                         let has_more = self.eat(",");
                         if !has_more {
                             self.expect("]")?;
@@ -265,12 +267,8 @@ impl<'s> Parser<'s, '_> {
                 self.expect(")")?;
                 *inner.kind
             }
-            (_, "..." | "⊥") => {
-                if self.next().text == "⊥" {
-                    ExprKind::Undefined
-                } else {
-                    ExprKind::Unknown
-                }
+            (_, "..." | "?" | "⊥") if token.text != "?" || self.ahead(1).text != ":" => {
+                if self.next().text == "⊥" { ExprKind::Undefined } else { ExprKind::Unknown }
             }
             (_, "call") if self.sees_word_before_operand() => self.call_with_params()?,
             (_, word) if is_foreign(word) => {

@@ -3,6 +3,7 @@
 mod declaration;
 mod expression;
 mod notation;
+mod pseudocode;
 mod statement;
 
 use phiscope_ir::{Language, Span};
@@ -34,7 +35,8 @@ struct Parser<'s, 'a> {
     /// Where the last line that the notation began ends.
     line_end: usize,
     is_notation: bool,
-
+    /// `d1:` numbers a definition, as it has once stood right after a block's label.
+    has_tags: bool,
     /// The next `=` compares, as in `if x = 0 goto L`.
     is_in_test: bool,
     /// By where each starts, the lines that a jump names by their place in the file.
@@ -58,7 +60,7 @@ pub fn parse<'s>(
         at: 0,
         limit: tokens.len(),
         line_end: 0,
-
+        has_tags: false,
         is_notation: language == Language::Tac,
         is_in_test: false,
         unwritten_numbers: notation::unwritten_numbers(source, tokens),

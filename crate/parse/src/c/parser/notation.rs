@@ -2,10 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
+use super::pseudocode::is_closer;
 use super::{Kind, Parser, Result, Token, fault};
 use crate::c::syntax::{Expr, ExprKind, Line, Name, Statement, StatementKind};
 
 const PHIS: &[&str] = &["φ", "ϕ", "Φ", "𝜙", "𝜑", "Ø", "phi", "Phi", "PHI"];
+
+/// As in `L2`, where `letters` has the `L`.
+fn is_numbered(name: &str, letters: &[char]) -> bool {
+    name.strip_prefix(letters)
+        .is_some_and(|rest| !rest.is_empty() && rest.chars().all(char::is_numeric))
+}
 
 fn line(line: Line) -> StatementKind {
     StatementKind::Line(Box::new(line))
@@ -54,7 +61,7 @@ impl<'s> Parser<'s, '_> {
             }
             let kind = self.nested(Self::clause);
             let kind = self.faults.note(kind).unwrap_or_else(|| {
-                (self.at, self.is_in_test) = (self.limit, false);
+                self.at = self.limit;
                 StatementKind::Faulty
             });
             // A label with a line to itself is not that line's number.
@@ -70,12 +77,12 @@ impl<'s> Parser<'s, '_> {
         self.limit = self.tokens.len();
     }
 
-    fn sees_end(&self) -> bool {
+    pub(super) fn sees_end(&self) -> bool {
         self.peek().kind == Kind::End || self.sees(";") || self.sees("}")
     }
 
     /// Takes a keyword, in either case.
-    fn eat_word(&mut self, word: &str) -> bool {
+    pub(super) fn eat_word(&mut self, word: &str) -> bool {
         let is_there = self.peek().text.eq_ignore_ascii_case(word);
         self.at += usize::from(is_there);
         is_there
@@ -150,9 +157,18 @@ impl<'s> Parser<'s, '_> {
         (groups.len() > 1 && self.sees_end()).then_some(groups)
     }
 
-    fn clause(&mut self) -> Result<StatementKind<'s>> {
+    pub(super) fn clause(&mut self) -> Result<StatementKind<'s>> {
+        let follows_label = self.tokens[..self.at].last().is_some_and(|it| it.text == ":");
+        let Token { text, starts_line, .. } = self.peek();
         if let Some(label) = self.label_and_colon() {
-            return Ok(StatementKind::Label(label));
+            let may_be_tag = is_numbered(label.text, &['d']) && !self.sees_end();
+            self.has_tags |= may_be_tag && follows_label;
+            return Ok(match may_be_tag && self.has_tags {
+                true => line(Line::Number(label)),
+                false => StatementKind::Label(label),
+            });
+        } else if starts_line && is_numbered(text, &['L', 'B']) && self.ahead(1).kind == Kind::End {
+            return Ok(StatementKind::Label(self.label()?));
         } else if let Some(groups) = self.attempt(Self::arrows) {
             return Ok(line(Line::Arrows(groups)));
         } else if self.sees("->") {
@@ -162,11 +178,19 @@ impl<'s> Parser<'s, '_> {
         } else if let Some(number) = self.attempt(Self::line_number) {
             return Ok(line(Line::Number(number)));
         }
-        let kind = self.instruction()?;
-        if self.sees_end() || self.sees("->") {
-            Ok(kind)
-        } else {
-            self.expected("the end of the line")
+        match self.instruction()? {
+            // `(a < c) -> B2, B5` is a test without its `if`.
+            StatementKind::Expr(test)
+                if self.sees("->")
+                    && matches!(
+                        *test.kind,
+                        ExprKind::Binary("<" | "<=" | ">" | ">=" | "==" | "!=", ..)
+                    ) =>
+            {
+                Ok(line(Line::If { test, is_negated: false, taken: None, otherwise: None }))
+            }
+            kind if self.sees_end() || self.sees("->") || self.sees("else") => Ok(kind),
+            _ => self.expected("the end of the line"),
         }
     }
 
@@ -185,19 +209,25 @@ impl<'s> Parser<'s, '_> {
             return Ok(line(Line::Goto(self.targets()?)));
         }
         let (start, has_operand) = (self.at, self.sees_word_before_operand());
+        let column = self.column(self.peek());
         let word @ Name { text, span } = Name { text: self.peek().text, span: self.next().span };
         let call = |text, arguments| ExprKind::Call(Name { text, ..word }, arguments);
         let expr = match &text.to_ascii_lowercase()[..] {
-            "if" | "iftrue" => return self.test(false),
-            "iffalse" | "if_false" | "ifz" => return self.test(true),
+            "if" if self.sees_word_before_operand() && self.eat_word("false") => {
+                return self.test(true, column);
+            }
+            "if" | "iftrue" | "ifnz" => return self.test(false, column),
+            "iffalse" | "if_false" | "ifz" => return self.test(true, column),
             "switch" => return self.switch(),
-            "return" | "ret" | "halt" | "stop" if self.sees_end() => {
+            "return" | "ret" | "halt" | "stop" | "exit" if self.sees_end() => {
                 return Ok(StatementKind::Return(None));
             }
             "return" | "ret" if has_operand || text.len() > 3 => {
                 return Ok(StatementKind::Return(Some(self.assignment()?)));
             }
-            "nop" | "skip" if self.sees_end() => return Ok(StatementKind::Block(Vec::new())),
+            "nop" | "skip" | "begin" if self.sees_end() => {
+                return Ok(StatementKind::Block(Vec::new()));
+            }
             "param" if has_operand => return Ok(line(Line::Param(self.assignment()?))),
             "print" | "write" | "output" if has_operand || self.sees("-") => {
                 let mut arguments = vec![self.assignment()?];
@@ -215,12 +245,25 @@ impl<'s> Parser<'s, '_> {
                     Expr::new(call("read", Vec::new()), span),
                 )));
             }
-            "for" | "while" | "do" | "else" if !self.sees("=") => {
+            _ if matches!(self.peek().text, "=" | ":=") => {
+                self.at = start;
+                return self.assignment_or_use();
+            }
+            "for" => return self.tested_first(true, column),
+            "while" => return self.tested_first(false, column),
+            "repeat" | "do" if self.sees_end() || self.sees("{") || self.sees(":") => {
+                return self.tested_last(column);
+            }
+            "break" if !self.sees("(") => return Ok(StatementKind::Break),
+            "continue" if !self.sees("(") => return Ok(StatementKind::Continue),
+            "end" if self.at == self.tokens.len() => return Ok(StatementKind::Return(None)),
+            word if matches!(word, "then" | "else")
+                || word == "until" && has_operand
+                || is_closer(word) && self.sees_end() =>
+            {
                 return fault(
                     span,
-                    format!(
-                        "the notation has only labels and jumps; `{text}` needs the language C"
-                    ),
+                    format!("expected `{text}` in line with the statement that it belongs to"),
                 );
             }
             _ => {
@@ -231,10 +274,19 @@ impl<'s> Parser<'s, '_> {
         Ok(StatementKind::Expr(self.expr(start, expr)))
     }
 
-    fn test(&mut self, is_negated: bool) -> Result<StatementKind<'s>> {
+    /// A condition, in which `=` compares.
+    pub(super) fn comparison(&mut self) -> Result<Expr<'s>> {
         self.is_in_test = true;
-        let test = self.assignment()?;
+        let test = self.assignment();
         self.is_in_test = false;
+        test
+    }
+
+    fn test(&mut self, is_negated: bool, column: usize) -> Result<StatementKind<'s>> {
+        let test = self.comparison()?;
+        if !is_negated && self.sees_body(column) {
+            return self.arms(test, column);
+        }
         let has_then = self.eat_word("then");
         let taken = (self.eat_goto() || has_then).then(|| self.target()).transpose()?;
         if taken.is_none() && !self.sees_end() && !self.sees("->") {
