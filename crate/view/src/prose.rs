@@ -24,6 +24,8 @@ pub(crate) use say;
 
 /// How many members of a list are named.
 const MAX_LISTED: usize = 8;
+/// How many of a set, which is enough for the graphs that books print.
+const MAX_MEMBERS: usize = 14;
 
 pub trait Phrase {
     fn write(&self, listing: &Listing, out: &mut Prose);
@@ -39,7 +41,7 @@ impl<T> Set<T> {
     /// Only the members that will be named are put through `phrase`.
     pub fn of<M>(members: impl IntoIterator<Item = M>, phrase: impl Fn(M) -> T) -> Set<T> {
         let mut members = members.into_iter().fuse();
-        let first: Vec<T> = members.by_ref().take(MAX_LISTED + 1).map(phrase).collect();
+        let first: Vec<T> = members.by_ref().take(MAX_MEMBERS + 1).map(phrase).collect();
         Set { total: first.len() + members.count(), first }
     }
 }
@@ -160,8 +162,8 @@ fn join(items: &[&dyn Phrase], total: usize, last: &str, listing: &Listing, out:
     }
 }
 
-fn listed<T: Phrase>(items: &[T]) -> Vec<&dyn Phrase> {
-    let count = if items.len() > MAX_LISTED { MAX_LISTED - 2 } else { MAX_LISTED };
+fn listed<T: Phrase>(items: &[T], most: usize) -> Vec<&dyn Phrase> {
+    let count = if items.len() > most { MAX_LISTED - 2 } else { most };
     items.iter().take(count).map(|item| item as &dyn Phrase).collect()
 }
 
@@ -180,7 +182,7 @@ impl<T: Listable> Phrase for Vec<T> {
         if self.is_empty() {
             "none".write(listing, out);
         }
-        join(&listed(self), self.len(), " and ", listing, out);
+        join(&listed(self, MAX_LISTED), self.len(), " and ", listing, out);
     }
 }
 
@@ -190,7 +192,7 @@ impl<T: Phrase> Phrase for Set<T> {
             return "∅".write(listing, out);
         }
         "{".write(listing, out);
-        join(&listed(&self.first), self.total, ", ", listing, out);
+        join(&listed(&self.first, MAX_MEMBERS), self.total, ", ", listing, out);
         "}".write(listing, out);
     }
 }

@@ -155,3 +155,27 @@ fn an_export_refuses_what_the_view_lacks() {
     expect!["the run view of this function cannot take `x`. Expected an integer of 32 bits."]
         .assert_eq(&export("run input:n=x", None).unwrap_err());
 }
+
+#[test]
+fn a_bare_graph_has_its_loop_in_full_and_no_trips() {
+    let mut reader =
+        Reader::open("1 -> 2 -> 3 -> 4 -> 5 -> 6 -> 7 -> 8 -> 9 -> 10 -> 1, 11", "loops");
+    let panel = format!("{:?}", reader.step(0));
+    assert!(
+        panel.contains("Blocks") && !panel.contains("more") && !panel.contains("trips"),
+        "{panel}"
+    );
+}
+
+#[test]
+fn a_parameter_does_not_go_by_the_number_of_its_slot() {
+    let source = "define void @f(i32 %0) {\n%2 = alloca i32\nstore i32 %0, ptr %2\nret void\n}";
+    let panel = format!("{:?}", Reader::open(source, "graph").page.panel);
+    assert!(panel.contains("value:%0#"), "{panel}");
+}
+
+#[test]
+fn a_run_shows_a_character_that_does_not_print() {
+    let mut reader = Reader::open("@main { c: char = const '\\n'; print c; }", "run");
+    assert!(format!("{:?}", reader.step(reader.steps() - 1)).contains(r"'\\n'"));
+}

@@ -169,6 +169,7 @@ impl Listing {
 
     /// `i₂`, `%7`, `42` or `⊥`. The read of a variable goes by the version that it reads, what is
     /// only assigned by the version that it becomes, and any other folded value by its expression.
+    /// A parameter does not take a slot's number, which would tell the reader nothing.
     pub fn value(&self, value: Value) -> Run {
         let f = &self.function;
         match self.uses.of(value) {
@@ -176,7 +177,9 @@ impl Listing {
                 self.name_prose(self.name_read(value))
             }
             [only]
-                if matches!(f[only.user].op, Op::Set(_)) && self.variable_of(value).is_none() =>
+                if let Op::Set(variable) = f[only.user].op
+                    && self.variable_of(value).is_none()
+                    && !(f[value].op == Op::Param && is_number(&f[f[variable].name])) =>
             {
                 self.name_prose(self.name(only.user))
             }

@@ -7,7 +7,7 @@ mod search;
 use cranelift_entity::EntityRef;
 use phiscope_analysis::{IrreducibleCycle, Loop, irreducible_cycles};
 use phiscope_figure::{Figure, Glyph, Mark};
-use phiscope_ir::{Block, Edge, Reading};
+use phiscope_ir::{Block, Edge, Language, Reading};
 use phiscope_transform::Flavor;
 use rustc_hash::FxHashSet;
 
@@ -25,8 +25,12 @@ use crate::topic::Topic;
 pub fn scene(topic: &Topic) -> Scene {
     let mut scene = either_form(topic, "Loops");
     let has_loops = scene.listing.loops.ids().len() > 0;
-    let counted = (has_loops && topic.function.reading == Reading::Whole)
-        .then(|| topic.in_ssa(Flavor::Pruned));
+    let f = &topic.function;
+    let is_bare_graph = || f.instructions().all(|it| f.operands(it).is_empty());
+    let counted = (has_loops
+        && f.reading == Reading::Whole
+        && !(f.language == Language::Tac && is_bare_graph()))
+    .then(|| topic.in_ssa(Flavor::Pruned));
     for (counted, id) in counted.iter().flat_map(|it| it.loops.ids().map(move |id| (it, id))) {
         scene.figure.regions[id.index()].detail = to_figure(trips::caption(counted, id));
     }

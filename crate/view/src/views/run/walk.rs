@@ -30,6 +30,12 @@ impl Walk {
             Datum::Float(number) if data.ty == Type::Float => format!("{:?}", number as f32),
             Datum::Float(number) => format!("{number:?}"),
             Datum::Int(address) if data.ty.is_pointer() => self.address(listing, address),
+            Datum::Int(code)
+                if data.ty == Type::CHARACTER
+                    && let Some(character) = char::from_u32(code as u32) =>
+            {
+                format!("{character:?}")
+            }
             Datum::Int(bits) => {
                 phiscope_run::show(datum, data.ty, data.flags.contains(Flags::UNSIGNED))
                     .unwrap_or_else(|_| bits.to_string())

@@ -104,7 +104,7 @@ impl Renaming {
         let (f, (block, kind)) = (&listing.function, &self.steps[step]);
         let (changed, note, read) = match kind {
             Step::Row(_, events) => (events.pushed.as_slice(), "just pushed", &events.reads[..]),
-            Step::Leave(popped) => (&popped[..], "just popped", &[][..]),
+            Step::Leave(popped) => (&popped[..], "after the pop", &[][..]),
             _ => (&[][..], "", &[][..]),
         };
         let variables = |values: &[Value]| {
