@@ -69,7 +69,10 @@ const GRAMMARS: Record<string, Grammar> = {
       BLOCK_COMMENT,
       [/#.*/, "comment"],
       [/\w+:(?!=)/, "label"],
-      [words("if ifFalse then else goto return phi while for to downto do repeat until end"), "keyword"],
+      [
+        words("if ifFalse then else goto return phi while for to downto do repeat until end"),
+        "keyword",
+      ],
     ],
   },
 };

@@ -34,19 +34,30 @@ const NESTS: &[[&str; 5]] = &[
     ["#define F(a) a\nx = ", "F(", "1", ")", ";"],
 ];
 
+const PSEUDOCODE_NESTS: &[[&str; 5]] = &[
+    ["", "while x do ", "x = 1", "", ""],
+    ["", "if x {\n", "x = 1", "\n}", ""],
+    ["", "for i = 1 to x {\n", "x = 1", "\n}", ""],
+    ["", "repeat {\n", "x = 1", "\n} until x", ""],
+];
+
 #[test]
 fn the_deepest_nests_fit_the_stack_and_deeper_ones_are_refused() {
-    let check = |[before, left, middle, right, after]: [&str; 5]| {
+    let check = |[before, left, middle, right, after]: [&str; 5], language| {
         let source =
             |depth| [before, &left.repeat(depth), middle, &right.repeat(depth), after].concat();
-        let is_read = |&depth: &usize| read(&source(depth), Language::C).diagnostics.is_empty();
+        let is_read = |&depth: &usize| read(&source(depth), language).diagnostics.is_empty();
         let deepest = (0..300).collect::<Vec<_>>().partition_point(is_read) - 1;
         assert!((30..299).contains(&deepest), "{} nests {deepest} deep", source(1));
-        written(&in_ssa(&read_clean(&source(deepest), Language::C), Flavor::Pruned));
+        written(&in_ssa(&read_clean(&source(deepest), language), Flavor::Pruned));
         assert!(!is_read(&5000));
     };
     let thread = std::thread::Builder::new().stack_size(STACK);
-    thread.spawn(move || NESTS.iter().copied().for_each(check)).unwrap().join().unwrap();
+    let check_all = move || {
+        NESTS.iter().for_each(|&nest| check(nest, Language::C));
+        PSEUDOCODE_NESTS.iter().for_each(|&nest| check(nest, Language::Tac));
+    };
+    thread.spawn(check_all).unwrap().join().unwrap();
 }
 
 #[test]

@@ -65,7 +65,12 @@ impl<'s> Parser<'s, '_> {
             || self.next_line(column + 1).is_some_and(|it| it.text != "->")
     }
 
+    /// The body of the statement at `column`. It takes a level of its own, as its frames are large.
     fn indented(&mut self, column: usize) -> Result<Statement<'s>> {
+        self.nested(|this| this.lines_under(column))
+    }
+
+    fn lines_under(&mut self, column: usize) -> Result<Statement<'s>> {
         let (start, mut statements) = (self.at, Vec::new());
         self.eat(":");
         if self.eat_part("{", column) {
@@ -83,7 +88,7 @@ impl<'s> Parser<'s, '_> {
                 }
             }
             let is_inside = |token: Token| {
-                !matches!(token.text, "}" | "else") && !(has_begun && token.text == "end")
+                !(matches!(token.text, "}" | "else") || has_begun && token.text == "end")
             };
             while self.next_line(column + 1).is_some_and(is_inside) {
                 self.limit = self.tokens.len();
