@@ -179,3 +179,9 @@ fn a_run_shows_a_character_that_does_not_print() {
     let mut reader = Reader::open("@main { c: char = const '\\n'; print c; }", "run");
     assert!(format!("{:?}", reader.step(reader.steps() - 1)).contains(r"'\\n'"));
 }
+
+#[test]
+fn a_loop_of_pseudocode_is_drawn_without_a_goto() {
+    let cards = Reader::open("while k < 9\n  k ← k + 1\nreturn k", "graph").cards();
+    assert!(cards.contains(": if k < 9\n"), "{cards}");
+}

@@ -89,7 +89,8 @@ impl<'s> Lowerer<'s, '_> {
                 .jump(if op == Op::Int(0) { to.no } else { to.yes }, Span::default());
         }
         let branch = self.make(Op::Branch, Type::VOID, on.span, &[&on]);
-        let branch = self.spelled(branch, if self.is_notation() { to.word } else { "" }).value;
+        let is_written_jump = self.is_notation() && to.word != "while";
+        let branch = self.spelled(branch, if is_written_jump { to.word } else { "" }).value;
         self.body.code.end(branch, vec![(to.yes, EdgeKind::True), (to.no, EdgeKind::False)]);
     }
 
