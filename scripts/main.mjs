@@ -61,7 +61,7 @@ const tasks = {
     tasks["bench-app"]();
   },
   "bench-cli": () => run("node", ["tests/bench/time.mjs"]),
-  "bench-record": () => run("node", ["tests/bench/record.mjs"]),
+  "bench-record": () => run("node", ["tests/bench/record.mjs", ...args]),
   compare: () => run("node", ["tests/bench/compare.mjs", ...args]),
   "bench-app": () => drive("Timing the app", "node", ["tests/browser/bench.mjs"]),
   lint() {
