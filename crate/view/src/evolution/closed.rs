@@ -108,7 +108,7 @@ impl Maths<'_> {
 fn in_powers(multiples: &[i128], t: &Formula) -> Option<Formula> {
     const MAX_DEGREE: usize = 6;
     let is_modest =
-        multiples.len() <= MAX_DEGREE && multiples.iter().all(|it| it.unsigned_abs() < 1 << 64);
+        multiples.len() <= MAX_DEGREE && multiples.iter().all(|it| it.unsigned_abs() < 1 << 40);
     (is_modest && multiples.iter().filter(|&&multiple| multiple != 0).count() > 1).then_some(())?;
     let denominator: i128 = (1..=multiples.len() as i128).product();
     // The coefficients of C(t, degree), and of the whole, both times the denominator.
@@ -121,7 +121,13 @@ fn in_powers(multiples: &[i128], t: &Formula) -> Option<Formula> {
             whole[power] += multiple * binomial[power];
         }
     }
+    // Powers of `i` read better than those of `i − 2`.
+    let shift = Some(t.constant_term()).filter(|shift| shift.unsigned_abs() <= 256).unwrap_or(0);
+    for lowest in 0..MAX_DEGREE {
+        (lowest..MAX_DEGREE).rev().for_each(|power| whole[power] += shift * whole[power + 1]);
+    }
+    let base = t.clone() - shift.into();
     let terms =
-        (0..).zip(whole).map(|(power, it): (i128, _)| Formula::from(it) * t.power(&power.into()));
+        (0i128..).zip(whole).map(|(power, it)| Formula::from(it) * base.power(&power.into()));
     Some(terms.fold(Formula::default(), |sum, term| term + sum).over(denominator))
 }

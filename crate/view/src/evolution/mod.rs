@@ -7,6 +7,7 @@ pub mod naming;
 pub mod reasons;
 pub mod scev;
 pub(crate) mod supposition;
+pub(crate) mod terms;
 pub mod trips;
 pub mod unsolved;
 pub mod values;

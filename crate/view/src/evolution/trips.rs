@@ -3,7 +3,7 @@
 use phiscope_analysis::Loop;
 use phiscope_analysis::algebra::{Expr, Node, Operator};
 use phiscope_analysis::evolution::{Condition, Count, Exit, Method, Outcome};
-use phiscope_ir::Value;
+use phiscope_ir::{Intrinsic, Op, Value};
 
 use super::maths::{Maths, bits};
 use super::{Formula, naming, reasons};
@@ -15,11 +15,20 @@ use crate::prose::{muted, plain, say};
 pub fn caption(listing: &Listing, id: Loop) -> Prose {
     let trips = listing.evolutions().trips(id);
     match (&trips.exact, &trips.bound) {
+        _ if trips.is_endless && assertion(listing, id).is_some() => plain("no exit is taken"),
         _ if trips.is_endless => plain("never ends"),
         (Some(count), _) => counted(listing, id, count),
         (_, Some(bound)) => say!(listing, "at most {trips}", trips = counted(listing, id, bound)),
         _ => plain("trips unknown"),
     }
+}
+
+/// An `assert` or an `assume` in the loop, at which a run may stop.
+pub fn assertion(listing: &Listing, id: Loop) -> Option<Value> {
+    let f = &listing.function;
+    let mut instructions =
+        listing.loops.blocks(id).iter().flat_map(|&block| &f[block].instructions);
+    instructions.find(|&&value| f[value].op == Op::Intrinsic(Intrinsic::Assume)).copied()
 }
 
 /// The runs of the body, with the conditions.
@@ -145,6 +154,9 @@ pub fn doubt(listing: &Listing, id: Loop) -> Option<Prose> {
             .iter()
             .find(|steady| steady.writer.is_some())
             .map(|&steady| reasons::steadiness(listing, steady));
+    }
+    if let Some(assertion) = trips.is_endless.then(|| assertion(listing, id)).flatten() {
+        return Some(say!(listing, "it goes on until {it} fails", it = listing.quote(assertion)));
     }
     let never = |exit: &Exit| {
         say!(listing, "the loop never ends, as {verdict}", verdict = verdict(listing, id, exit))

@@ -7,11 +7,16 @@ use phiscope_analysis::{Loop, irreducible_cycles};
 use phiscope_ir::Value;
 
 use crate::Subject;
+use crate::evolution::maths::Maths;
 use crate::evolution::scev::Scev;
+use crate::evolution::terms::{self, Group};
 use crate::evolution::{trips, values};
 use crate::listing::Listing;
 use crate::page::{Fact, Prose};
 use crate::prose::{plain, say, to_text};
+
+/// The JSON has the evolution of every value.
+const MAX_DERIVED: usize = 6;
 
 pub fn text(subject: Subject) -> String {
     let f = &subject.function;
@@ -79,6 +84,45 @@ fn write_loop(out: &mut String, listing: &Listing, scev: &Scev, id: Loop) {
         );
         write_entry(out, depth + 1, title, facts);
     }
+    let others = other_values(listing, id);
+    if !others.is_empty() {
+        write_entry(out, depth + 1, plain("other values"), others);
+    }
+}
+
+/// The derived values with their chains, and the invariants that the loop computes.
+fn other_values(listing: &Listing, id: Loop) -> Vec<Fact> {
+    let fact = |label: &str, value| Fact { label: label.into(), value };
+    let (mut derived, mut invariants) = (Vec::new(), Vec::new());
+    for (value, group) in terms::members(listing, id) {
+        let block = listing.function[value].block.expand();
+        match group {
+            Group::Derived | Group::OtherChain => derived.push(value),
+            Group::Invariant if block.is_some_and(|block| listing.loops.contains(id, block)) => {
+                invariants.push(value);
+            }
+            _ => {}
+        }
+    }
+    let line = |&value: &Value| {
+        let mut line =
+            say!(listing, "{value} = {it}", value, it = values::chain(listing, value, id));
+        if let Some(&[link]) = terms::reducible(listing, value, id).as_deref() {
+            let maths = Maths::about(listing, value).in_code(None);
+            let (start, step) = (maths.lead(link.start).prose(), maths.of(link.step).as_addend());
+            line.extend(say!(listing, ", which reduces to ρ = φ({start}, ρ {step})", start, step));
+        }
+        fact("Derived", line)
+    };
+    let mut facts: Vec<Fact> = derived.iter().take(MAX_DERIVED).map(line).collect();
+    facts.dedup();
+    let more = derived.len().saturating_sub(MAX_DERIVED);
+    facts.extend((more > 0).then(|| fact("Derived", plain(format!("{more} more")))));
+    facts.extend(
+        (!invariants.is_empty())
+            .then(|| fact("Invariant", say!(listing, "{invariants}", invariants))),
+    );
+    facts
 }
 
 fn write_entry(out: &mut String, depth: usize, title: Prose, facts: Vec<Fact>) {

@@ -105,3 +105,10 @@ void inclusive_load(unsigned *n) { for (unsigned i = 0; i <= *n; i++) show(i); }
 
 /* A step of 200 is no descent by 56. */
 int leaps(int n, int *a) { unsigned char k = 0; for (int i = 0; i < n; i++) if (a[i]) k += 200; return k; }
+
+void from_the_square(int n) {
+  for (int i = 2; i < n; i++)
+    for (int j = i * i; j < n; j++) show(j);
+}
+
+void asserting(int n) { for (int i = 0;; i++) assert(i < n); }

@@ -1,15 +1,14 @@
 //! The top of the panel: the answer, and the facts about it.
 
 use phiscope_analysis::Loop;
-use phiscope_analysis::algebra::ChainOp;
 use phiscope_analysis::evolution::Class;
-use phiscope_ir::{BinaryOp, Op, Value};
+use phiscope_ir::Value;
 
 use super::Focus;
 use crate::evolution::maths::{Maths, code};
-use crate::evolution::naming::{self, TRIPS};
+use crate::evolution::naming::TRIPS;
 use crate::evolution::scev::Scev;
-use crate::evolution::{Formula, trips, values};
+use crate::evolution::{Formula, terms, trips, values};
 use crate::listing::Listing;
 use crate::page::{Content, Fact, Font, Prose, Run, Section, TableRow};
 use crate::panels::{facts, section};
@@ -21,9 +20,6 @@ const AS_LLVM: Control<bool> = Control {
     label: "Spelling",
     options: &[("plain", "Plain", false), ("llvm", "LLVM", true)],
 };
-
-/// A chain with more links than this is not worth reducing.
-const MAX_NEW_PHIS: usize = 3;
 
 pub fn sections(topic: &Topic, listing: &Listing, focus: Focus, color: u8) -> Vec<Section> {
     let (scev, mut more) = (Scev::new(listing), Vec::new());
@@ -94,18 +90,9 @@ fn matrix(listing: &Listing, phi: Value) -> Option<Section> {
     Some(section("Matrix", "what one trip does", [table]))
 }
 
-/// Each link of a polynomial's chain can be a φ of its own, to which a trip adds the next link.
 fn strength_reduction(listing: &Listing, value: Value, id: Loop) -> Option<Section> {
-    let (f, evolutions) = (&listing.function, listing.evolutions());
-    let e = values::solution(listing, value, id).and(evolutions.of(value))?;
-    let links: Vec<_> = evolutions.algebra.links(e, id).collect();
-    let is_sum = links.len() <= MAX_NEW_PHIS && links.iter().all(|link| link.op == ChainOp::Add);
-    let multiplies = |&part: &Value| {
-        matches!(f[part].op, Op::Binary(BinaryOp::Mul | BinaryOp::Shl) | Op::Address)
-    };
-    let parts = naming::feeders(listing, value, |part| evolutions.recurrence(part).is_none());
-    let last = links.last().filter(|_| is_sum && parts.iter().any(multiplies))?;
-
+    let (f, links) = (&listing.function, terms::reducible(listing, value, id)?);
+    let last = links.last()?;
     let is_free = |letter: &&str| f.variables.keys().all(|it| listing.variable(it).text != *letter);
     let letter = ["r", "u", "w"].into_iter().find(is_free).unwrap_or("ρ");
     let name = |link: usize, version: u32| {

@@ -13,7 +13,7 @@ use phiscope_figure::{Glyph, RowState};
 use phiscope_ir::Value;
 use phiscope_transform::Flavor;
 
-use crate::evolution::{naming, trips};
+use crate::evolution::{naming, terms, trips};
 use crate::listing::{Listing, Name, Picked};
 use crate::page::{Font, Run};
 use crate::panels::{hint, section};
@@ -139,7 +139,7 @@ fn offer_picks(scene: &mut Scene) {
                 && listing.uses.of(value).is_empty()
             {
                 let operands = listing.function.operands(value).iter().copied();
-                let part = operands.rev().find(|&part| census::evolves(listing, part, id));
+                let part = operands.rev().find(|&part| terms::evolves(listing, part, id));
                 row.pick = part.map(|part| pick(listing, part)).or(row.pick.take());
             }
         }

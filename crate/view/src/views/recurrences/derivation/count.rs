@@ -29,7 +29,9 @@ impl Derivation {
         shown.into_iter().for_each(|count| self.premises(listing, id, count));
 
         let is_at_bottom = trips.exits.iter().all(|exit| exit.is_at_bottom);
+        let may_stop = trips.is_endless && trips::assertion(listing, id).is_some();
         let (template, why) = match shown {
+            _ if may_stop => ("No exit is ever taken.", "Only a failed assertion can stop it."),
             _ if trips.exits.is_empty() => ("No edge leaves {id}.", "Once entered, it never ends."),
             _ if trips.is_endless => ("No exit is ever taken.", "Once entered, it never ends."),
             None => ("No exit has a count.", "A run can still show how many trips it makes."),
@@ -51,6 +53,7 @@ impl Derivation {
         };
         let text = say!(listing, template, id, exits = prose::Count(trips.exits.len(), "test"));
         let summary = match shown {
+            _ if may_stop => "{id} goes on until an assertion fails.",
             _ if trips.is_endless => "{id} never ends.",
             Some(_) => "{id} makes {caption}.",
             None => "The trips of {id} are unknown.",

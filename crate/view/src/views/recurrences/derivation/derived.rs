@@ -4,9 +4,9 @@ use phiscope_analysis::{Evolutions, Loop};
 use phiscope_ir::{BinaryOp, Flags, Op, Value};
 
 use super::super::about::equation;
-use super::super::census::evolves;
 use super::way::net_effect;
 use super::{Derivation, Step, colored};
+use crate::evolution::terms::evolves;
 use crate::evolution::{naming, reasons, values};
 use crate::listing::Listing;
 use crate::page::Prose;
