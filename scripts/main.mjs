@@ -48,7 +48,7 @@ const tasks = {
   build: () => buildApp(options),
   test() {
     say("Running the Rust tests");
-    run("cargo", ["test"]);
+    run("cargo", ["test", "--no-fail-fast"]);
     testBoundary(browser());
     tasks["test-app"]();
   },
