@@ -63,6 +63,17 @@ impl Interval {
         Interval::new(self.low.min(other.low), self.high.max(other.high))
     }
 
+    /// The numbers in both, if there are any.
+    pub fn meet(self, other: Interval) -> Option<Interval> {
+        let (low, high) = (self.low.max(other.low), self.high.min(other.high));
+        (low <= high).then_some(Interval::new(low, high))
+    }
+
+    pub fn negated(self) -> Interval {
+        let ends = self.high.checked_neg().zip(self.low.checked_neg());
+        ends.map_or(Interval::ALL, |(low, high)| Interval::new(low, high))
+    }
+
     pub fn spread(self) -> u128 {
         self.high.abs_diff(self.low)
     }

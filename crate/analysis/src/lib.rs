@@ -17,7 +17,9 @@ pub mod loops;
 pub mod memory;
 pub mod origins;
 pub mod paths;
+pub mod pis;
 pub mod post_dominators;
+pub mod ranges;
 pub mod uses;
 pub mod verify;
 
@@ -30,5 +32,7 @@ pub use irreducible::{IrreducibleCycle, irreducible_cycles};
 pub use liveness::Liveness;
 pub use loops::{Loop, LoopData, Loops};
 pub use origins::Origins;
+pub use pis::Pis;
 pub use post_dominators::Reversed;
+pub use ranges::{Range, Ranges};
 pub use uses::Uses;

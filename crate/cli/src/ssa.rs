@@ -4,6 +4,7 @@ use clap::{Args, ValueEnum};
 use phiscope_analysis::Dominators;
 use phiscope_ir::{Diagnostic, Language, Span};
 use phiscope_transform::{Flavor, bril, into_ssa, llvm, notation, promote_slots};
+use phiscope_view::{Source, Subject, report};
 use rayon::prelude::*;
 
 use crate::input::Input;
@@ -16,6 +17,9 @@ pub struct Arguments {
     /// Which phis to keep
     #[arg(long, default_value = "pruned")]
     flavor: FlavorName,
+    /// Add pi nodes, and print textbook notation whatever the language
+    #[arg(long)]
+    pi: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -50,6 +54,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         into_ssa(function, &dominators, flavor);
     });
     let text = match source.language {
+        _ if arguments.pi => {
+            let text = Source::new(source.text.clone());
+            let extended = |function| {
+                let dominators = Dominators::new(&function);
+                report::extended_ssa(&text, Subject::of(function, dominators))
+            };
+            parsed.module.functions.into_iter().map(extended).collect::<Vec<_>>().join("\n")
+        }
         Language::Llvm => llvm::write(&source.text, &parsed.module.functions),
         Language::Bril => bril::write(&parsed.module),
         Language::C | Language::Tac => notation::write(&parsed.module),

@@ -330,3 +330,49 @@ fn an_assumption_simplifies_the_count() {
     "#]];
     check_refusal("analyze - --assume m>0", source, want);
 }
+
+const COUNTING: &[u8] = b"int f() { int i; for (i = 0; i < 100; i++) use(i); return i; }";
+
+#[test]
+fn json_has_ranges() {
+    let report = functions(&run("analyze - --json --language c", COUNTING));
+    let ranges = report[0]["values"].as_array().unwrap().iter().map(|value| &value["range"]);
+    assert_eq!(
+        json!(Vec::from_iter(ranges)),
+        json!([["0", "0"], ["0", "100"], null, ["1", "100"]])
+    );
+}
+
+#[test]
+fn ssa_with_pis_is_in_textbook_notation() {
+    expect![[r#"
+        function f
+        entry:
+          i₀ = 0
+          goto for.head
+        for.head:
+          i₁ = φ(entry: i₀, for.body: i₃)
+          if i₁ < 100 goto for.body else goto exit
+        for.body:
+          i₂ = π(i₁ < 100)
+          use(i₂)
+          i₃ = i₂ + 1
+          goto for.head
+        exit:
+          i₄ = π(i₁ ≥ 100)
+          return i₄
+    "#]]
+    .assert_eq(&run("ssa - --pi --language c", COUNTING).output);
+    let switch = b"define i8 @g(i8 %x) {\nswitch i8 %x, label %b [i8 1, label %a]\na:\nret i8 %x\nb:\nret i8 0\n}";
+    expect![[r#"
+        function g
+        0:
+          switch x { default: b, 1: a }
+        a:
+          x′ = π(x = 1)
+          return x′
+        b:
+          return 0
+    "#]]
+    .assert_eq(&run("ssa - --pi --language llvm", switch).output);
+}

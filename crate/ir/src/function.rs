@@ -204,7 +204,14 @@ impl Function {
         &self.mentions[self.operand_range(user)]
     }
 
-    fn operand_range(&self, user: Value) -> Range<usize> {
+    /// The operands of all values, for a table that stands beside them.
+    pub fn all_operands(&self) -> &[Value] {
+        &self.operands
+    }
+
+    /// Where those of `user` lie among [`all_operands`](Function::all_operands).
+    #[inline]
+    pub fn operand_range(&self, user: Value) -> Range<usize> {
         let Range { start, end } = self[user].operands;
         start as usize..end as usize
     }

@@ -2,10 +2,12 @@
 
 use std::cell::OnceCell;
 
+use phiscope_analysis::guards::Guards;
 use phiscope_analysis::paths::path_avoiding;
+use phiscope_analysis::ranges::Program;
 use phiscope_analysis::uses::Use;
 use phiscope_analysis::verify::{Violation, violations};
-use phiscope_analysis::{Dominators, Evolutions, Loops};
+use phiscope_analysis::{Dominators, Evolutions, Loops, Pis};
 use phiscope_ir::{Block, Diagnostic, Function, Language, Op, Reading};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
 
@@ -52,6 +54,18 @@ impl Subject {
     pub fn evolutions(&self) -> &Evolutions {
         self.evolutions
             .get_or_init(|| Evolutions::new(&self.function, &self.dominators, &self.loops))
+    }
+
+    /// The function must be in SSA form.
+    pub fn pis(&self) -> Pis {
+        let origins = &self.evolutions().origins;
+        Pis::new(Guards { f: &self.function, dominators: &self.dominators, origins })
+    }
+
+    /// What ranges are solved from. `pis` must be this function's.
+    pub fn program<'a>(&'a self, pis: &'a Pis) -> Program<'a> {
+        let Subject { function: f, dominators, loops, .. } = self;
+        Program { f, dominators, loops, evolutions: self.evolutions(), pis }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a view starts from: one function, and what the reader asked of it.
 
-use phiscope_analysis::Dominators;
+use phiscope_analysis::{Dominators, Pis};
 use phiscope_ir::{Diagnostic, Function, Language, Module, Op};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
 
@@ -118,10 +118,23 @@ impl<'a> Topic<'a> {
     /// `function` must have been made from this topic's.
     pub fn listing(&self, function: Function) -> Listing {
         let dominators = Dominators::new(&function);
-        let spelling = Spelling {
+        Listing::new(self.source, Subject::of(function, dominators), self.spelling())
+    }
+
+    /// In pruned SSA form.
+    pub fn subject(&self) -> Subject {
+        Subject::of(self.renamed(Flavor::Pruned), self.dominators.clone())
+    }
+
+    /// In extended SSA form. `pis` must be those of `subject`.
+    pub fn with_pis(&self, subject: Subject, pis: &Pis) -> Listing {
+        Listing::with_names(subject, self.spelling()).with_pis(self.source, self.spelling(), pis)
+    }
+
+    fn spelling(&self) -> Spelling {
+        Spelling {
             as_written: self.request.as_written,
             counts_from_one: COUNTS_FROM_ONE.value(self),
-        };
-        Listing::new(self.source, Subject::of(function, dominators), spelling)
+        }
     }
 }

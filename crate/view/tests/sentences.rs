@@ -124,3 +124,51 @@ fn run() {
         ],
     );
 }
+
+const EITHER: &str = "int f(int x, int n) {
+  if (x < 0) use(0);
+  if (x == 1 || x + 2 == n) return x;
+  if (x > 9) do x--; while (more());
+  return x;
+}";
+
+const FINDINGS: &str = "void f(int n, unsigned u, char *p) {
+  int m[3][4], s = 0, big = 2147483647;
+  for (int i = 0; i < 100; i++) s += 3;
+  if (s > 300) m[3][n & 3] = 0;
+  if (p && u < 3) m[u][4] = u - 3;
+  switch (n & 1) { case 0: case 1: case 2: break; default: use(1); }
+  if (n) use(big + 1);
+}";
+
+#[test]
+fn pis() {
+    check("pis", &[(EITHER, "ssa lesson=pis")]);
+}
+
+#[test]
+fn ranges() {
+    let counting = include_str!("../../../public/examples/count-to-100.c");
+    let optimism = include_str!("../../../public/examples/optimism.c");
+    check("ranges", &[(counting, "ranges"), (optimism, "ranges")]);
+}
+
+#[test]
+fn each_finding_has_its_reason() {
+    use phiscope_view::page::Content;
+    let sources = [FINDINGS, include_str!("../../../public/examples/bounds.c")];
+    let mut text = String::new();
+    for source in sources {
+        let mut reader = Reader::open(source, "ranges");
+        for content in reader.step(0).panel.sections.into_iter().flat_map(|it| it.contents) {
+            let lines = match content {
+                Content::Verdict { text, .. } => vec![text],
+                Content::Chips(bounds) => bounds,
+                _ => continue,
+            };
+            text.extend(lines.iter().map(|line| to_text(line).replace('\u{a0}', " ") + "\n"));
+        }
+        text += &format!("\n{}\n", reader.cards());
+    }
+    expect_file!["sentences/findings.txt"].assert_eq(&text);
+}

@@ -241,17 +241,18 @@ impl Algebra {
             _ => None,
         }
     }
+}
 
-    /// A division by zero and a shift past the width have no value, so they need no room in it.
-    pub(super) fn binary_range(&self, op: Operator, a: Expr, b: Expr) -> Interval {
-        let width = self.width(a);
-        let (x, y) = (self.range(a, op.sign()), self.range(b, op.sign()));
-        if op.sign() == Sign::Unsigned && (x.low < 0 || y.low < 0) {
+impl Operator {
+    /// Its results on `x` and `y`, which are read with its sign. A division by zero and a shift past
+    /// the width have no value, so they need no room in it.
+    pub(crate) fn range(self, x: Interval, y: Interval, width: Width) -> Interval {
+        if self.sign() == Sign::Unsigned && (x.low < 0 || y.low < 0) {
             return Interval::ALL;
         }
         let shift = |by: i128| by.clamp(0, (width.bits() - 1).into()) as u32;
         let (least, most) = (y.low.max(1), y.high.max(1));
-        match op {
+        match self {
             UDiv => Interval::new(x.low / most, x.high / least),
             CeilDiv => {
                 Interval::new(x.low / most, (x.high as u128).div_ceil(least as u128) as i128)

@@ -38,7 +38,8 @@ impl Algebra {
             _ => node.own_loop().map_or(0, |id| self.header_ranks[id]),
         };
         let zeros = self.derive_zeros(node).min(width.bits());
-        let mut traits = Traits::leaf(rank, self.derive_range(node, width), zeros);
+        let mut traits =
+            Traits::leaf(rank, self.derive_range(node, width, |e| self.entry(e).1.range), zeros);
         traits.evolves = node.own_loop().is_some();
         traits.leaves = node.own_loop().map_or(0, |id| 1 << (63 - id.as_u32() % 64));
         for operand in node.operands() {
@@ -51,9 +52,22 @@ impl Algebra {
         traits
     }
 
-    fn derive_range(&self, node: &Node, width: Width) -> Interval {
-        let range = |e: Expr| self.entry(e).1.range;
-        let signed = |e: Expr| self.range(e, Sign::Signed);
+    /// Numbers that hold `e` once wrapped to its width, where `known` has such numbers for some parts.
+    pub fn range_given(&self, e: Expr, known: &dyn Fn(Expr) -> Option<Interval>) -> Interval {
+        let of_part = |part| self.range_given(part, known);
+        let derived =
+            known(e).unwrap_or_else(|| self.derive_range(self.node(e), self.width(e), of_part));
+        std::cmp::min_by_key(derived, self.entry(e).1.range, |range| range.spread())
+    }
+
+    fn derive_range(
+        &self,
+        node: &Node,
+        width: Width,
+        range: impl Fn(Expr) -> Interval,
+    ) -> Interval {
+        let read = |e: Expr, sign| range(e).wrapped(self.width(e), sign);
+        let signed = |e: Expr| read(e, Sign::Signed);
         match *node {
             Node::Const(number) => Interval::point(width.signed(number)),
             Node::Sum(constant, ref terms) => {
@@ -64,10 +78,10 @@ impl Algebra {
             Node::Product(ref factors) => {
                 factors.iter().map(|&e| range(e)).fold(Interval::point(1), Interval::times)
             }
-            Node::Binary(op, a, b) => self.binary_range(op, a, b),
-            Node::Extend(sign, e) => self.range(e, sign),
+            Node::Binary(op, a, b) => op.range(read(a, op.sign()), read(b, op.sign()), width),
+            Node::Extend(sign, e) => read(e, sign),
             Node::Trunc(e) => range(e),
-            Node::Ctlz(e) => match self.range(e, Sign::Unsigned) {
+            Node::Ctlz(e) => match read(e, Sign::Unsigned) {
                 Interval { low: low @ 0.., high } => {
                     let zeros = |number: i128| (number.leading_zeros() + width.bits() - 128).into();
                     Interval::new(zeros(high), zeros(low))
@@ -76,7 +90,7 @@ impl Algebra {
             },
             Node::Chain(chain) => match chain.op {
                 ChainOp::LShr | ChainOp::UDiv => {
-                    self.range(chain.start, Sign::Unsigned).hull(Interval::point(0))
+                    read(chain.start, Sign::Unsigned).hull(Interval::point(0))
                 }
                 ChainOp::AShr => signed(chain.start).hull(Interval::point(0)),
                 ChainOp::SDiv if signed(chain.step).low > 0 => {

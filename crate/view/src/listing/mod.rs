@@ -2,6 +2,7 @@
 
 mod chains;
 mod names;
+mod pis;
 mod rows;
 mod written;
 
@@ -16,6 +17,7 @@ use phiscope_transform::spell::Folded;
 pub use chains::Name;
 use names::Names;
 pub use names::{Picked, shorten};
+pub use pis::relation;
 
 use crate::page::{self, Font, Prose};
 use crate::{Source, Subject};
@@ -78,7 +80,7 @@ impl Listing {
         listing
     }
 
-    fn with_names(subject: Subject, spelling: Spelling) -> Listing {
+    pub(crate) fn with_names(subject: Subject, spelling: Spelling) -> Listing {
         let f = &subject.function;
         let uses = Uses::new(f);
         let folded = rows::folded(f, &uses, spelling);
@@ -90,15 +92,19 @@ impl Listing {
 
     pub fn new(source: &Source, subject: Subject, spelling: Spelling) -> Listing {
         let mut listing = Listing::with_names(subject, spelling);
-        for block in listing.function.blocks.keys() {
-            let lines = listing.spell(source, block, spelling);
-            for (row, line) in lines.iter().enumerate() {
-                listing.places[line.instruction] = Some(Place { card: block.index(), row });
-            }
-            listing.lines[block] = lines;
-            listing.place_folded(block);
-        }
+        listing.add_lines(|listing, block| listing.spell(source, block, spelling));
         listing
+    }
+
+    fn add_lines(&mut self, spell: impl Fn(&Listing, Block) -> Vec<Line>) {
+        for block in self.function.blocks.keys() {
+            let lines = spell(self, block);
+            for (row, line) in lines.iter().enumerate() {
+                self.places[line.instruction] = Some(Place { card: block.index(), row });
+            }
+            self.lines[block] = lines;
+            self.place_folded(block);
+        }
     }
 
     /// What has no row of its own belongs to the row of its first user in the block.

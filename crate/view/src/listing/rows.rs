@@ -100,7 +100,15 @@ impl Listing {
         if self.is_read(value) && !is_named { Token::Read(value) } else { Token::Use(value) }
     }
 
-    fn phi_row(&self, phi: Value) -> Vec<Token> {
+    /// The name of `value`, or what it computes if it has no row.
+    pub(super) fn inline(&self, value: Value) -> Vec<Token> {
+        match self.folded[value] && spell::has_short_form(&self.function, value) {
+            true => self.tokens(spell::expression(&self.function, value, &self.folded)),
+            false => vec![Token::Use(value)],
+        }
+    }
+
+    pub(super) fn phi_row(&self, phi: Value) -> Vec<Token> {
         let letter = Token::Fixed(Run::new("φ", Style::Phi));
         let mut tokens = vec![Token::Definition(phi), Token::text(" = "), letter, Token::text("(")];
         for (place, (edge, operand)) in self.function.incoming(phi).enumerate() {

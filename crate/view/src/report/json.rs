@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use phiscope_analysis::evolution::{Class, Count, Exit, Outcome, cycle};
-use phiscope_analysis::{Loop, irreducible_cycles};
+use phiscope_analysis::{Interval, Loop, Range, Ranges, Sign, irreducible_cycles};
 use phiscope_ir::{Block, Language, Op, Reading, Value};
 use serde::Serialize;
 
@@ -103,7 +103,23 @@ struct CycleReport<'a> {
 struct ValueReport<'a> {
     name: Cow<'a, str>,
     evolution: Option<String>,
-    range: Option<[String; 2]>,
+    range: Option<[Decimal; 2]>,
+}
+
+/// Written as a string, as JSON's readers round large numbers.
+struct Decimal(i64);
+
+impl Serialize for Decimal {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(itoa::Buffer::new().format(self.0))
+    }
+}
+
+/// The signed ends of an integer's range, unless they are those of its type.
+fn ends(range: Range) -> Option<[Decimal; 2]> {
+    let hull = range.hull(Sign::Signed)?;
+    (hull != Interval::of_type(range.width(), Sign::Signed))
+        .then_some([hull.low, hull.high].map(|end| Decimal(end as i64)))
 }
 
 pub fn json(subject: Subject) -> String {
@@ -135,6 +151,7 @@ fn serialised<'a>(subject: &'a Subject, scev: &Scev<'a>, loops: Vec<LoopReport<'
             }
         });
     let values = f.instructions().filter(|&value| is_listed(subject, scev, value));
+    let ranges = Ranges::new(subject.program(&subject.pis()));
     let report = FunctionReport {
         name: &f.name,
         pass: f.pass.as_deref(),
@@ -150,7 +167,7 @@ fn serialised<'a>(subject: &'a Subject, scev: &Scev<'a>, loops: Vec<LoopReport<'
             .map(|value| ValueReport {
                 name: scev.name(value),
                 evolution: scev.of_value(value),
-                range: None,
+                range: ranges.of(value).filter(|_| !f[value].ty.is_pointer()).and_then(ends),
             })
             .collect(),
     };

@@ -1,7 +1,9 @@
 //! What `phiscope analyze` says of one function, for a program or for a person.
 
+mod extended;
 mod json;
 mod text;
 
+pub use extended::extended_ssa;
 pub use json::json;
 pub use text::text;

@@ -3,6 +3,7 @@
 mod dominance;
 mod graph;
 mod loops;
+mod ranges;
 mod recurrences;
 mod run;
 mod ssa;
@@ -28,6 +29,7 @@ const VIEWS: &[View] = &[
     view("graph", "Graph", Reading::EdgesMissing, graph::scene),
     view("dominators", "Dominators", Reading::InstructionsMissing, dominance::scene),
     view("ssa", "SSA", Reading::Whole, ssa::scene),
+    view("ranges", "Ranges", Reading::Whole, ranges::scene),
     view("loops", "Loops", Reading::InstructionsMissing, loops::scene),
     view("recurrences", "Recurrences", Reading::Whole, recurrences::scene),
     view("run", "Run", Reading::Whole, run::scene),

@@ -8,7 +8,7 @@ use phiscope_view::Workspace;
 use phiscope_view::page::{Frame, Page, Request};
 
 /// Each lesson, as a view and its choices.
-pub const LESSONS: [&str; 16] = [
+pub const LESSONS: [&str; 19] = [
     "graph",
     "graph form=ssa",
     "dominators",
@@ -23,6 +23,9 @@ pub const LESSONS: [&str; 16] = [
     "ssa lesson=chains",
     "ssa lesson=loop-closed",
     "ssa lesson=leaving",
+    "ssa lesson=pis",
+    "ranges",
+    "ranges as-written",
     "recurrences",
     "run",
 ];

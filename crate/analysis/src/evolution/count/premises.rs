@@ -63,7 +63,7 @@ impl Premises {
     }
 
     /// Whether the count holds without an appeal to undefined behaviour that is still to come.
-    pub(super) fn is_past_fact(&self) -> bool {
+    pub fn is_past_fact(&self) -> bool {
         self.always_hold()
             && !self
                 .grounds

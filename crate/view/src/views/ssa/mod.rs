@@ -5,6 +5,7 @@ mod closing;
 mod construction;
 mod leaving;
 mod liveness;
+mod pis;
 mod why;
 
 use phiscope_analysis::Dominators;
@@ -26,6 +27,7 @@ const LESSON: Control<fn(&Topic) -> Scene> = Control {
         ("liveness", "Liveness", liveness::scene),
         ("why", "Why this φ?", why::scene),
         ("chains", "Def-use chains", chains::scene),
+        ("pis", "Pi nodes", pis::scene),
         ("loop-closed", "Loop-closed SSA", closing::scene),
         ("leaving", "Leaving SSA", leaving::scene),
     ],

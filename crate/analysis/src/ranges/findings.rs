@@ -1,0 +1,120 @@
+//! What follows from the ranges.
+
+use phiscope_ir::{BinaryOp, Block, Edge, Flags, Function, Global, Language, Op, Type, Value};
+
+use super::{Program, Ranges};
+use crate::{Interval, Sign};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finding {
+    /// Its branch runs, but never takes it.
+    NeverTaken(Edge),
+    /// The graph has a path to it, but no run does.
+    NeverRuns(Block),
+    /// Over the integers, a sum, a difference or a product has these `results`.
+    Arithmetic { value: Value, sign: Sign, results: Interval, fits: Verdict },
+    /// A load or a store uses `index` where there is room for `length` elements. That is `object`,
+    /// or else a row of it.
+    Index { address: Value, index: Value, object: Value, length: i128, is_row: bool, fits: Verdict },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Always,
+    Unproved,
+    Never,
+}
+
+impl Verdict {
+    fn of(numbers: Interval, allowed: Interval) -> Verdict {
+        match allowed.meet(numbers) {
+            Some(common) if common == numbers => Verdict::Always,
+            Some(_) => Verdict::Unproved,
+            None => Verdict::Never,
+        }
+    }
+}
+
+impl Ranges {
+    /// In source order. Arithmetic that may or may not overflow is left out.
+    pub fn findings(&self, program: Program, globals: &[Global]) -> Vec<Finding> {
+        let (f, mut found) = (program.f, Vec::new());
+        for (block, data) in f.blocks.iter().filter(|it| program.dominators.is_reachable(it.0)) {
+            if !self.can_run(block) {
+                found.push(Finding::NeverRuns(block));
+                continue;
+            }
+            for &value in &data.instructions {
+                found.extend(self.arithmetic(program, value));
+                self.indices(program, globals, value, &mut found);
+            }
+            let barred = data.succs.iter().filter(|&&edge| !self.can_take(edge));
+            found.extend(barred.map(|&edge| Finding::NeverTaken(edge)));
+        }
+        found.dedup();
+        found
+    }
+
+    fn arithmetic(&self, Program { f, pis, .. }: Program, value: Value) -> Option<Finding> {
+        let (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)), &[a, b]) =
+            (f[value].op, pis.operands(f, value))
+        else {
+            return None;
+        };
+        let (flags, width) = (f[value].flags, self.of(value)?.width());
+        let is_signed =
+            flags.contains(Flags::NSW) || !flags.intersects(Flags::UNSIGNED | Flags::NUW);
+        let sign = Sign::signed_if(is_signed);
+        let results = self.at(a, width).unwrapped(op, self.at(b, width), sign)?;
+        let fits = Verdict::of(results, Interval::of_type(width, sign));
+        let is_literal = [a, b].iter().all(|&it| f.int(pis.original(it)).is_some());
+        let is_telling = fits == Verdict::Never || fits == Verdict::Always && !is_literal;
+        is_telling.then_some(Finding::Arithmetic { value, sign, results, fits })
+    }
+
+    fn indices(
+        &self,
+        program: Program,
+        globals: &[Global],
+        access: Value,
+        found: &mut Vec<Finding>,
+    ) -> Option<()> {
+        let Program { f, pis, .. } = program;
+        let int = |value| f.int(pis.original(value));
+        let (address, moved) = match (f[access].op, f.operands(access)) {
+            (Op::Load, &[address]) => (address, access),
+            (Op::Store, &[value, address]) => (address, value),
+            _ => return None,
+        };
+        (f[address].op == Op::Address && f.spelling(address).is_empty()).then_some(())?;
+        let (&object, pairs) = pis.operands(f, address).split_first()?;
+        let mut pairs: Vec<&[Value]> = pairs.chunks_exact(2).collect();
+        if f.language == Language::Llvm {
+            // There a constant may be a field's offset, and an access may span several elements.
+            pairs.retain(|pair| int(pair[0]) != Some(0));
+            let [&[index, stride]] = pairs[..] else { return None };
+            let bytes = f[moved].ty.width().map_or(8, |width| width.bits().div_ceil(8));
+            let is_scalar = !matches!(f[moved].ty, Type::Other(_));
+            let bytes = if f[moved].ty == Type::Float { 4 } else { bytes };
+            (is_scalar && int(index).is_none() && int(stride)? >= bytes.into()).then_some(())?;
+        }
+        let mut room = i128::from(size_of(f, globals, pis.original(object))?);
+        for (place, pair) in pairs.into_iter().enumerate() {
+            let stride = i128::try_from(int(pair[1])?).ok().filter(|it| (1..=room).contains(it))?;
+            let (index, length, is_row) = (pair[0], room / stride, place > 0);
+            let fits =
+                Verdict::of(self.of(index)?.hull(Sign::Signed)?, Interval::new(0, length - 1));
+            found.push(Finding::Index { address, index, object, length, is_row, fits });
+            room = stride;
+        }
+        Some(())
+    }
+}
+
+fn size_of(f: &Function, globals: &[Global], object: Value) -> Option<u64> {
+    match f[object].op {
+        Op::Slot { size, .. } if size != u64::MAX && f.operands(object).is_empty() => Some(size),
+        Op::Global => globals.iter().find(|it| it.name == f.name_of(object)).map(|it| it.size),
+        _ => None,
+    }
+}

@@ -1,0 +1,180 @@
+//! Extended SSA for the reader: the names that [`Pis`] adds become values, with rows of their own.
+
+use cranelift_entity::SecondaryMap;
+use phiscope_analysis::pis::{Constraint, Site, inner, unread};
+use phiscope_analysis::{Pis, Uses};
+use phiscope_figure::{Run, Style};
+use phiscope_ir::{Block, CastOp, Flags, Language, Op, Predicate, Span, Value, Variable};
+use rustc_hash::FxHashMap;
+
+use super::{Line, Listing, Spelling, Token};
+use crate::Source;
+use crate::page::Prose;
+
+impl Listing {
+    /// Gives rows to a listing that has only names. The added values are in no block's
+    /// instructions, so any analysis must have been made before.
+    pub fn with_pis(self, source: &Source, spelling: Spelling, pis: &Pis) -> Listing {
+        let mut listing = self;
+        listing.add_values(pis);
+        let mut added = SecondaryMap::<Block, Vec<Value>>::new();
+        pis.placed()
+            .for_each(|(value, name)| added[name.site.block(&listing.function)].push(value));
+        listing.add_lines(|listing, block| {
+            let mut lines = listing.spell(source, block, spelling);
+            listing.insert_rows(pis, &added[block], &mut lines);
+            lines
+        });
+        listing.number_versions(pis);
+        listing
+    }
+
+    fn add_values(&mut self, pis: &Pis) {
+        let mut copies = FxHashMap::<Value, usize>::default();
+        for (value, name) in pis.considered() {
+            let (stem, subscript) = self.spelling(name.original);
+            let (stem, f) = (
+                stem + &subscript.map_or(String::new(), |it| it.to_string()),
+                &mut self.subject.function,
+            );
+            let op = if name.constraint.is_some() { Op::Copy } else { Op::Phi(None) };
+            f.add_value(op, f[name.original].ty, Span::default());
+            f[value].flags = f[name.original].flags & Flags::UNSIGNED;
+            f[value].block = name.site.block(f).into();
+            f.set_operands(value, pis.operands(f, value).iter().map(|&it| (it, Span::default())));
+            if name.skip.is_none() {
+                let count =
+                    copies.entry(name.original).and_modify(|count| *count += 1).or_default();
+                let primes = ["′", "″", "‴"]
+                    .get(*count)
+                    .map_or_else(|| format!("′{}", *count + 1), |&it| it.into());
+                f[value].name = f.add_text(&(stem + &primes));
+                f.versions[value] = f.versions[name.original];
+            }
+        }
+        let f = &mut self.subject.function;
+        for user in f.instructions().collect::<Vec<Value>>() {
+            for (place, &name) in pis.operands(f, user).iter().enumerate() {
+                let operand = f.operands(user)[place];
+                if unread(f, operand) == operand {
+                    f.operands_mut(user)[place] = name;
+                }
+            }
+        }
+        self.uses = Uses::new(f);
+    }
+
+    /// Pis on edges come first, as a phi may take them as operands.
+    fn insert_rows(&self, pis: &Pis, added: &[Value], lines: &mut Vec<Line>) {
+        let f = &self.function;
+        let mut after = FxHashMap::<Option<Value>, Vec<Line>>::default();
+        for (value, name) in added.iter().filter_map(|&value| Some((value, pis.get(value)?))) {
+            let mut tokens = self.phi_row(value);
+            if name.constraint.is_some() {
+                let letter = Token::Fixed(Run::new("π", Style::Phi));
+                tokens =
+                    vec![Token::Definition(value), Token::text(" = "), letter, Token::text("(")];
+                tokens.extend(
+                    self.constraint_tokens(pis, value, |it| it)
+                        .into_iter()
+                        .chain([Token::text(")")]),
+                );
+            }
+            if let Site::Edge(edge) = name.site
+                && f[f[edge].to].preds.len() > 1
+            {
+                let from = format!(" from {}", self.label(f[edge].from));
+                tokens.push(Token::Fixed(Run::new(from, Style::Muted)));
+            }
+            let assume = if let Site::Assumption(assume) = name.site { Some(assume) } else { None };
+            after.entry(assume).or_default().push(Line { instruction: value, tokens });
+        }
+        for line in std::mem::replace(lines, after.remove(&None).unwrap_or_default()) {
+            let following = after.remove(&Some(line.instruction)).unwrap_or_default();
+            lines.extend([line].into_iter().chain(following));
+        }
+    }
+
+    /// `i₁ + 2 < n₀`, where the source and the bound go by their `shown` names.
+    pub fn constraint(&self, pis: &Pis, pi: Value, shown: impl Fn(Value) -> Value) -> Prose {
+        self.prose(&self.constraint_tokens(pis, pi, shown))
+    }
+
+    fn constraint_tokens(
+        &self,
+        pis: &Pis,
+        pi: Value,
+        shown: impl Fn(Value) -> Value,
+    ) -> Vec<Token> {
+        let (f, name) = (&self.function, pis.get(pi).expect("a pi"));
+        let Constraint { compared, predicate, .. } = name.constraint.expect("a pi");
+        let layers =
+            std::iter::successors(Some(compared), |&it| inner(f, it).map(|it| pis.original(it)));
+        let layers: Vec<Value> = layers.take_while(|&layer| layer != name.original).collect();
+        let mut tokens = vec![Token::Use(f.operands(pi)[0])];
+        for &layer in layers.iter().rev() {
+            let offset = f.operands(layer).iter().rfind(|&&it| f.int(it).is_some());
+            match (f[layer].op, offset) {
+                (Op::Binary(op), Some(&offset)) => {
+                    let sign = if op == phiscope_ir::BinaryOp::Add { " + " } else { " - " };
+                    tokens.extend([Token::text(sign), Token::Use(offset)]);
+                }
+                (Op::Cast(op), _) if f.language == Language::Llvm => {
+                    tokens
+                        .insert(0, Token::text(if op == CastOp::SExt { "sext(" } else { "zext(" }));
+                    tokens.push(Token::text(")"));
+                }
+                _ => {}
+            }
+        }
+        let is_plain = predicate == predicate.with_sign(true)
+            || f[compared].flags.contains(Flags::UNSIGNED) && layers.is_empty();
+        let sign = Run::plain(format!(" {}", relation(predicate))).with_subscript(if is_plain {
+            ""
+        } else {
+            "u"
+        });
+        tokens.extend([Token::Fixed(sign), Token::text(" ")]);
+        tokens.extend(self.inline(f.operands(pi)[1]));
+        let renamed = |token| match token {
+            Token::Use(value) | Token::Read(value) => Token::Use(shown(unread(f, value))),
+            token => token,
+        };
+        tokens.into_iter().map(renamed).collect()
+    }
+
+    /// Each variable's versions count up in the order of their rows.
+    fn number_versions(&mut self, pis: &Pis) {
+        let f = &mut self.subject.function;
+        let mut rows = Vec::from_iter(self.lines.values().flatten().map(|line| line.instruction));
+        // A pi on an edge that leads upwards comes after the block that the edge leaves.
+        rows.sort_by_key(|&value| match pis.get(value).map(|name| name.site) {
+            Some(Site::Edge(edge)) if f[edge].to <= f[edge].from => (Some(f[edge].from), true),
+            _ => (f[value].block.expand(), false),
+        });
+        let mut numbers = SecondaryMap::<Variable, Vec<u32>>::new();
+        let mut highest = SecondaryMap::<Variable, u32>::new();
+        for &(variable, number) in f.versions.values().flatten() {
+            highest[variable] = highest[variable].max(number);
+        }
+        for &value in &rows {
+            let Some((variable, number)) = f.versions[value] else { continue };
+            highest[variable] += u32::from(pis.get(value).is_some());
+            numbers[variable].push(if pis.get(value).is_some() {
+                highest[variable]
+            } else {
+                number
+            });
+        }
+        numbers.values_mut().for_each(|numbers| numbers.sort_unstable_by(|a, b| b.cmp(a)));
+        for value in rows {
+            if let Some((variable, number)) = &mut f.versions[value] {
+                *number = numbers[*variable].pop().expect("a number for each row");
+            }
+        }
+    }
+}
+
+pub fn relation(predicate: Predicate) -> &'static str {
+    ["=", "≠", "<", "≤", ">", "≥", "<", "≤", ">", "≥"][predicate as usize]
+}
