@@ -129,7 +129,7 @@ fn write_entry(out: &mut String, depth: usize, title: Prose, facts: Vec<Fact>) {
     let indent = "  ".repeat(depth);
     writeln!(out, "{indent}{}", to_text(&title)).expect("a string takes any text");
     for Fact { label, value } in facts {
-        writeln!(out, "{indent}  {:<13}{}", label + ":", to_text(&value))
+        writeln!(out, "{indent}  {:<13}{}", label + ":", to_text(&value).replace('\u{a0}', " "))
             .expect("a string takes any text");
     }
 }

@@ -28,7 +28,7 @@ fn show(cases: &[&str], titles: &[&str]) -> String {
 #[test]
 fn the_report() {
     let subjects = Workspace::open(CASES.into(), None).into_subjects();
-    let report = subjects.map(report::text).collect::<Vec<_>>().join("\n").replace('\u{a0}', " ");
+    let report = subjects.map(report::text).collect::<Vec<_>>().join("\n");
     expect_file!["expected/report.txt"].assert_eq(&report);
 }
 
