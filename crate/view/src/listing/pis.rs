@@ -33,10 +33,7 @@ impl Listing {
         let mut copies = FxHashMap::<Value, usize>::default();
         for (value, name) in pis.considered() {
             let (stem, subscript) = self.spelling(name.original);
-            let (stem, f) = (
-                stem + &subscript.map_or(String::new(), |it| it.to_string()),
-                &mut self.subject.function,
-            );
+            let f = &mut self.subject.function;
             let op = if name.constraint.is_some() { Op::Copy } else { Op::Phi(None) };
             f.add_value(op, f[name.original].ty, Span::default());
             f[value].flags = f[name.original].flags & Flags::UNSIGNED;
@@ -48,7 +45,8 @@ impl Listing {
                 let primes = ["′", "″", "‴"]
                     .get(*count)
                     .map_or_else(|| format!("′{}", *count + 1), |&it| it.into());
-                f[value].name = f.add_text(&(stem + &primes));
+                let subscript = subscript.map_or(String::new(), |it| format!(".{it}"));
+                f[value].name = f.add_text(&(stem + &primes + &subscript));
                 f.versions[value] = f.versions[name.original];
             }
         }
