@@ -31,21 +31,27 @@ class PartSlot {
   readonly shell = new Slot();
   private readonly rows = new Map<number, Slot>();
   private readonly list = document.createElementNS(SVG, "g");
+  /** The keys of the drawing that it last showed a part of, which the steps of a lesson share. */
+  keys: Drawing["keys"] | undefined;
 
   /** Returns how many characters that took. It stops early only if that is `budget` or more. */
   fill(part: Part, [from, to]: Range, budget: number): number {
     let spent = this.shell.fill(part.shell);
     if (spent > 0 && part.box)
       this.shell.group.querySelector("[data-rows]")?.replaceWith(this.list);
+    this.keepRows([from, to]);
+    for (let index = from; index < to && spent < budget; index++) {
+      spent += (this.rows.get(index) ?? this.addRow(index)).fill(part.rows[index] as string);
+    }
+    return spent;
+  }
+
+  keepRows([from, to]: Range): void {
     for (const [index, row] of this.rows) {
       if (from <= index && index < to) continue;
       row.group.remove();
       this.rows.delete(index);
     }
-    for (let index = from; index < to && spent < budget; index++) {
-      spent += (this.rows.get(index) ?? this.addRow(index)).fill(part.rows[index] as string);
-    }
-    return spent;
   }
 
   private addRow(index: number): Slot {
@@ -85,14 +91,19 @@ export class Painter {
   }
 
   /** `sight` is the part of the drawing in which text can be read, if any. */
-  paint({ root, parts }: Drawing, sight?: Rect): void {
+  paint({ root, parts, keys }: Drawing, sight?: Rect): void {
     this.stop();
     this.setRoot(root);
     for (const { shell } of this.slots.splice(parts.length)) shell.group.remove();
     const isSmall = parts.reduce((sum, part) => sum + part.line.length, 0) <= SMALL;
-    const work = parts.map((part, index) => {
+    const work = parts.flatMap((part, index) => {
       const range: Range = isSmall ? [0, part.rows.length] : rowsWithin(sight, part);
-      return { part, range, slot: this.slots[index] ?? this.addSlot() };
+      const slot = this.slots[index] ?? this.addSlot();
+      // A card that is out of sight may lag some steps behind, until it comes into sight.
+      const mayLag =
+        !isSmall && sight && part.box && !overlap(sight, part.box) && slot.keys === keys;
+      if (mayLag) slot.keepRows(range);
+      return mayLag ? [] : [{ part, range, slot }];
     });
     // What the reader can see comes first.
     const isSeen = ({ range: [from, to] }: { range: Range }): number => Number(from < to);
@@ -102,6 +113,7 @@ export class Painter {
       let budget = isSmall ? Number.POSITIVE_INFINITY : BUDGET;
       const done = work.every(({ part, range, slot }) => {
         budget -= slot.fill(part, range, budget);
+        slot.keys = keys;
         return budget > 0;
       });
       this.host.setAttribute("aria-busy", String(!done));
