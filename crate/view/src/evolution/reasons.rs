@@ -54,7 +54,7 @@ pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
             "a branch with no condition may go either way"
         }
         Cause::Condition => {
-            "whether {code} stays in the loop is not a matter of tests that must all hold"
+            "{code} chooses among several ways, and no one comparison decides on leaving"
         }
         Cause::Unchanging => {
             "the test {code} gives the same answer on every trip, so it ends the loop at once or never"
