@@ -4,7 +4,7 @@ use std::ops::{Index, Range};
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
-use phiscope_ir::{Block, Edge, Function};
+use phiscope_ir::{Block, Edge, Function, Value};
 use smallvec::SmallVec;
 
 use crate::Dominators;
@@ -140,6 +140,10 @@ impl Loops {
 
     pub fn contains(&self, id: Loop, block: Block) -> bool {
         self.innermost(block).is_some_and(|inner| self.encloses(id, inner))
+    }
+
+    pub fn defines(&self, f: &Function, id: Loop, value: Value) -> bool {
+        f[value].block.expand().is_some_and(|block| self.contains(id, block))
     }
 
     /// The header first, and last the blocks of inner loops.

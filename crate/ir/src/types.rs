@@ -70,6 +70,10 @@ impl Width {
         i128::MIN >> (128 - self.0)
     }
 
+    pub fn leading_zeros(self, number: u128) -> u32 {
+        number.leading_zeros() + self.bits() - 128
+    }
+
     pub fn wrap(self, number: u128) -> u128 {
         number & self.unsigned_max()
     }

@@ -167,7 +167,7 @@ fn intrinsic(which: Intrinsic, a: u128, b: u128, width: Width, flags: Flags) -> 
         }
         Intrinsic::Ctlz | Intrinsic::Cttz if b != 0 && a == 0 => return Ok(Datum::Poison),
         Intrinsic::Abs => x.unsigned_abs(),
-        Intrinsic::Ctlz => (a.leading_zeros() - (128 - width.bits())).into(),
+        Intrinsic::Ctlz => width.leading_zeros(a).into(),
         Intrinsic::Cttz => a.trailing_zeros().min(width.bits()).into(),
         Intrinsic::Ctpop => a.count_ones().into(),
         Intrinsic::SMax => x.max(y) as u128,

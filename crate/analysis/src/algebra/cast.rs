@@ -96,9 +96,7 @@ impl Algebra {
     pub fn ctlz(&mut self, e: Expr) -> Expr {
         let width = self.width(e);
         match self.as_const(e) {
-            Some(number) => {
-                self.constant((number.leading_zeros() + width.bits() - 128).into(), width)
-            }
+            Some(number) => self.constant(width.leading_zeros(number).into(), width),
             None => self.intern(Node::Ctlz(e), width),
         }
     }

@@ -36,7 +36,7 @@ impl Algebra {
             Node::Binary(op, a, b) => op.apply(part(a)?, part(b)?, width)?,
             Node::Extend(sign, inner) => sign.read(part(inner)?, self.width(inner)) as u128,
             Node::Trunc(inner) => part(inner)?,
-            Node::Ctlz(inner) => (part(inner)?.leading_zeros() + width.bits() - 128).into(),
+            Node::Ctlz(inner) => width.leading_zeros(part(inner)?).into(),
             Node::Choose(top, count) => binomial(self.width(top).signed(part(top)?), count),
             Node::Chain(chain) => self.evaluate_chain(e, chain.id, moment)?,
             Node::Periodic(id, ref entries) => {

@@ -35,9 +35,14 @@ impl Algebra {
         self.sum(self.width(e), 0, &[(e, by as u128)])
     }
 
+    /// `number − e`
+    pub fn taken_from(&mut self, number: i128, e: Expr) -> Expr {
+        self.sum(self.width(e), number as u128, &[(e, MINUS_ONE)])
+    }
+
     /// `e` with every bit flipped.
     pub fn complement(&mut self, e: Expr) -> Expr {
-        self.sum(self.width(e), MINUS_ONE, &[(e, MINUS_ONE)])
+        self.taken_from(-1, e)
     }
 
     /// `e` as a constant plus terms, none of them a constant or a sum.

@@ -83,7 +83,7 @@ impl Algebra {
             Node::Trunc(e) => range(e),
             Node::Ctlz(e) => match read(e, Sign::Unsigned) {
                 Interval { low: low @ 0.., high } => {
-                    let zeros = |number: i128| (number.leading_zeros() + width.bits() - 128).into();
+                    let zeros = |number: i128| width.leading_zeros(number as u128).into();
                     Interval::new(zeros(high), zeros(low))
                 }
                 _ => Interval::new(0, width.bits().into()),

@@ -13,8 +13,7 @@ const MAX_SIBLINGS: usize = 16;
 /// Those on some path from `phi` to its own back edge, nearest to the back edge first. The phi is
 /// not among them.
 pub fn cycle(f: &Function, loops: &Loops, id: Loop, phi: Value) -> Vec<Value> {
-    let is_inside =
-        |value: Value| f[value].block.expand().is_some_and(|block| loops.contains(id, block));
+    let is_inside = |value: Value| loops.defines(f, id, value);
     // Backwards to all that feeds the phi, then forwards to what the phi feeds.
     let mut feeders = vec![(phi, Vec::new())];
     let mut places = FxHashMap::from_iter([(phi, 0)]);

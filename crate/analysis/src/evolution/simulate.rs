@@ -97,8 +97,7 @@ impl Solver<'_> {
         let place = Some(slice.values.len()).filter(|&place| place < MAX_VALUES)?;
         slice.values.push(value);
         slice.state.push(Datum::Undefined);
-        let is_inside =
-            self.f[value].block.expand().is_some_and(|block| self.loops.contains(id, block));
+        let is_inside = self.loops.defines(self.f, id, value);
         match self.f[value].op {
             _ if !is_inside => slice.state[place] = self.constant_datum(value, id)?,
             _ if self.carrier(value) == Some(id) => {

@@ -20,7 +20,7 @@ impl Solver<'_> {
             return Verdict::Unknown(Cause::Unchanging);
         }
         let differs = self.algebra.binary_with(Operator::UMin, start, 1);
-        let wrapped = self.algebra.sum(self.algebra.width(start), 1, &[(differs, u128::MAX)]);
+        let wrapped = self.algebra.taken_from(1, differs);
         Verdict::Exactly(
             Number { wrapped, integer: self.integer(wrapped, Sign::Unsigned, attempt.scope) },
             Method::Parts,

@@ -119,11 +119,7 @@ impl Solver<'_> {
         if let Some(room) = room {
             let next = |&value: &i128| value.checked_mul(factor).filter(|&next| next <= room);
             let top = std::iter::successors(self.algebra.as_integer(start), next).last();
-            let spare = self.algebra.sum(
-                EXACT,
-                top.map_or(room / factor, |top| top - 1) as u128,
-                &[(last, u128::MAX)],
-            );
+            let spare = self.algebra.taken_from(top.map_or(room / factor, |top| top - 1), last);
             self.require(attempt, spare, 0)?;
         }
         let span = self.span(last, start, attempt);
@@ -191,7 +187,7 @@ impl Solver<'_> {
         let (shift, narrow) = (base.trailing_zeros(), self.algebra.trunc(span, width));
         let [wrapped, integer] = [narrow, span].map(|span| {
             let (zeros, width) = (self.algebra.ctlz(span), self.algebra.width(span));
-            let bits = self.algebra.sum(width, width.bits().into(), &[(zeros, u128::MAX)]);
+            let bits = self.algebra.taken_from(width.bits().into(), zeros);
             self.algebra.binary_with(Operator::CeilDiv, bits, shift.into())
         });
         Verdict::Exactly(Number { wrapped, integer }, Method::Shifts { span, shift })

@@ -82,10 +82,7 @@ impl Solver<'_> {
         let low = self.idealised(order.low.read(order.sign).expr, 1, attempt, &mut watched);
         let high = self.idealised(order.high.read(order.sign).expr, -1, attempt, &mut watched);
         let all = Interval::of_type(self.algebra.width(order.low.wrapped), order.sign);
-        let known = [
-            self.algebra.offset(low, -all.low),
-            self.algebra.sum(EXACT, all.high as u128, &[(high, u128::MAX)]),
-        ];
+        let known = [self.algebra.offset(low, -all.low), self.algebra.taken_from(all.high, high)];
         Race { low, high, watched, known }
     }
 
@@ -218,11 +215,7 @@ impl Solver<'_> {
         known.extend(race.known);
         for other in &race.watched {
             known.push(self.algebra.offset(other.chain, -other.room.low));
-            known.push(self.algebra.sum(
-                EXACT,
-                other.room.high as u128,
-                &[(other.chain, u128::MAX)],
-            ));
+            known.push(self.algebra.taken_from(other.room.high, other.chain));
         }
         let (next, scope) = (self.algebra.add(counter.chain, step), attempt.scope);
         if self.supposing(&known, |solver| solver.proves_at_most(next, counter.room.high, scope)) {
@@ -238,7 +231,7 @@ impl Solver<'_> {
             }
             _ => self.algebra.sum(EXACT, u128::MAX, &[(goal, 1), (step, 1)]),
         };
-        let spare = self.algebra.sum(EXACT, counter.room.high as u128, &[(needed, u128::MAX)]);
+        let spare = self.algebra.taken_from(counter.room.high, needed);
         let is_first = attempt.premises.conditions.is_empty();
         self.require(attempt, spare, 0)?;
         // Such a counter comes round to the same values, so without the condition it never gets there.
@@ -272,7 +265,7 @@ impl Solver<'_> {
         let gap_after_wrap =
             self.algebra.sum(EXACT, room.low as u128, &[(gap, 1), (start, u128::MAX)]);
         self.proves_at_most(gap_after_wrap, 0, attempt.scope).then_some(())?;
-        let mut integer = self.algebra.sum(EXACT, (room.high + 1) as u128, &[(start, u128::MAX)]);
+        let mut integer = self.algebra.taken_from(room.high + 1, start);
         let wrapped = self.algebra.trunc(integer, Width::new(128 - room.spread().leading_zeros())?);
         // Where the sides start one apart, the test fails at once just when the count wraps to zero.
         let lead = strict_starts.map(|(low, high)| self.algebra.sub(high, low));

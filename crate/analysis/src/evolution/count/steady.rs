@@ -70,8 +70,7 @@ impl Solver<'_> {
             is_repeatable.then_some(())?;
             for operand in f.operands(source).iter().map(|&operand| self.origins.of(operand)) {
                 (f[operand].op != Op::Undef).then_some(())?;
-                let is_inside =
-                    f[operand].block.expand().is_some_and(|block| self.loops.contains(id, block));
+                let is_inside = self.loops.defines(f, id, operand);
                 let is_invariant = !is_inside
                     || self
                         .operand(operand, header)
