@@ -222,29 +222,21 @@ impl Solver<'_> {
             return Some(());
         }
         let goal = self.algebra.add(gap, counter.chain);
-        let needed = match (self.algebra.as_integer(start), self.algebra.as_integer(step)) {
-            _ if !self.algebra.is_invariant(goal, attempt.id) => {
-                self.algebra.after(counter.chain, attempt.id, trips, trips)?
-            }
-            (Some(start), Some(step)) => {
-                self.algebra.offset(goal, (counter.room.high - start).rem_euclid(step))
-            }
-            _ => self.algebra.sum(EXACT, u128::MAX, &[(goal, 1), (step, 1)]),
+        let is_fixed = self.algebra.is_invariant(goal, attempt.id);
+        let needed = if is_fixed {
+            // The counter's last value in its room falls this far short of the end.
+            let room = self.algebra.taken_from(counter.room.high, start);
+            let short = self.algebra.binary(Operator::URem, room, step);
+            self.algebra.add(goal, short)
+        } else {
+            self.algebra.after(counter.chain, attempt.id, trips, trips)?
         };
         let spare = self.algebra.taken_from(counter.room.high, needed);
         let is_first = attempt.premises.conditions.is_empty();
         self.require(attempt, spare, 0)?;
         // Such a counter comes round to the same values, so without the condition it never gets there.
-        let step = self.algebra.as_const(step).filter(|step| {
-            step.is_power_of_two() && is_first && self.algebra.is_invariant(goal, attempt.id)
-        });
-        if step == Some(1) || step.is_some() && self.algebra.as_const(start).is_some() {
+        if is_first && is_fixed && self.algebra.as_const(step).is_some_and(u128::is_power_of_two) {
             self.else_never(attempt);
-        } else if step.is_some()
-            && self.may_assume_end(attempt)
-            && attempt.premises.conditions.pop().is_some()
-        {
-            self.grounds.push(Ground::MustProgress(None));
         }
         Some(())
     }
