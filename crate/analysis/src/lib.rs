@@ -4,6 +4,7 @@
 //! shows have a `traced` constructor, which reports what it does as typed events; `new` is the same
 //! code with no one listening.
 
+pub mod affine;
 pub mod algebra;
 pub mod depth_first;
 pub mod dominators;
