@@ -38,4 +38,5 @@ export function buildApp(options) {
   buildCore(options);
   say("Bundling the app into dist/");
   run("vite", ["build", "web"]);
+  run("vite", ["build", "web", "--mode", "element"]);
 }

@@ -10,9 +10,27 @@ const classicScript = {
   },
 };
 
-export default defineConfig({
+const common = { assetsInclude: ["**/*.gz"] };
+
+/** dist/phiscope.js, which joins the app there. */
+const element = {
+  ...common,
+  publicDir: false,
+  build: {
+    outDir: "../dist",
+    emptyOutDir: false,
+    assetsInlineLimit: () => true,
+    chunkSizeWarningLimit: 4000,
+    rolldownOptions: {
+      input: "web/element/main.ts",
+      output: { format: "iife", entryFileNames: "phiscope.js" },
+    },
+  },
+};
+
+const app = {
+  ...common,
   base: "./",
-  assetsInclude: ["**/*.gz"],
   plugins: [classicScript],
   build: {
     outDir: "../dist",
@@ -23,4 +41,6 @@ export default defineConfig({
     chunkSizeWarningLimit: 4000,
     rolldownOptions: { output: { format: "iife" } },
   },
-});
+};
+
+export default defineConfig(({ mode }) => (mode === "element" ? element : app));

@@ -45,6 +45,16 @@ export function SessionNotice({ session }: { session: Session }): VNode | null {
         </Notice>
       );
   }
+  if (session.missing.value.length > 0) {
+    const dismiss = (): void => {
+      session.missing.value = [];
+    };
+    return (
+      <Notice kind="fault" button="Dismiss" onClick={dismiss}>
+        {session.missing.value.join(" ")}
+      </Notice>
+    );
+  }
   if (!session.stale.value) return null;
   return (
     <Notice kind="stale" button="Show what can be read" onClick={() => session.showLatest()}>

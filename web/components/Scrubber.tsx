@@ -81,7 +81,9 @@ export function Scrubber({ lesson, step, onStep }: Props): VNode {
     const element = event.currentTarget as HTMLElement;
     if (event.type === "pointerdown") element.setPointerCapture(event.pointerId);
     else if (!element.hasPointerCapture(event.pointerId)) return;
-    onStep(stepAt(stretches, event.clientX - element.getBoundingClientRect().left));
+    // A slide may be scaled.
+    const box = element.getBoundingClientRect();
+    onStep(stepAt(stretches, ((event.clientX - box.left) * width) / box.width));
   };
   return (
     <div

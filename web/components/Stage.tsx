@@ -10,9 +10,15 @@ import { Painter } from "./painter";
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 80;
 
+/** What the stage needs of a camera. */
+export type Viewpoint = Pick<
+  Camera,
+  "attach" | "show" | "sight" | "fitted" | "fit" | "pan" | "zoomBy"
+>;
+
 interface Props {
   session: Session;
-  camera: Camera;
+  camera: Viewpoint;
 }
 
 function light(canvas: HTMLElement, names: string[] = []): void {
@@ -101,7 +107,7 @@ export function Stage({ session, camera, name }: Props & { name: string }): VNod
   );
 }
 
-export function ZoomControls({ camera }: { camera: Camera }): VNode {
+export function ZoomControls({ camera }: { camera: Viewpoint }): VNode {
   return (
     <fieldset class="segments" aria-label="Zoom">
       <button type="button" aria-label="Zoom out" onClick={() => camera.zoomBy(1 / ZOOM_STEP)}>

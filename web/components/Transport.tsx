@@ -20,7 +20,7 @@ interface Props {
   step: number;
   sentence: Prose;
   /** Keys pressed anywhere in here step the lesson. */
-  keyScope: HTMLElement;
+  keyScope?: HTMLElement;
 }
 
 export function Transport({ session, lesson, step, sentence, keyScope }: Props): VNode {
@@ -61,8 +61,8 @@ export function Transport({ session, lesson, step, sentence, keyScope }: Props):
         " ": target.closest("button, summary") ? undefined : play,
       });
     };
-    keyScope.addEventListener("keydown", listener);
-    return () => keyScope.removeEventListener("keydown", listener);
+    keyScope?.addEventListener("keydown", listener);
+    return () => keyScope?.removeEventListener("keydown", listener);
   });
 
   return (

@@ -58,3 +58,8 @@ export function patched(drawing: Drawing, patches: Patch[]): Drawing {
   }
   return { ...drawing, parts };
 }
+
+/** The whole SVG. */
+export function markupOf({ root, parts }: Drawing): string {
+  return `${root}${parts.map((part) => part.line).join("")}</svg>`;
+}

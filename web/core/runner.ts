@@ -1,8 +1,8 @@
 // Gives the worker one job at a time, and ends it when it crashes or its job is no longer wanted.
 import { computed, signal } from "@preact/signals";
-import { type Remote, wrap } from "comlink";
+import type { Remote } from "comlink";
+import { type Client, thread } from "./thread";
 import type { Core } from "./worker";
-import CoreWorker from "./worker?worker&inline";
 
 export interface Job {
   /** What it does, such as "reading the source". */
@@ -25,12 +25,13 @@ export type Status =
   | { kind: "crashed"; label: string; reason: string };
 
 const TICK_MS = 400;
+/** How long a job may keep other figures waiting. */
+const PATIENCE_SECONDS = 4;
 
-export class Runner {
+export class Runner implements Client {
   readonly status = signal<Status>({ kind: "idle" });
   /** After a crash or a cancel, nothing runs until the reader asks again. */
   readonly halted = computed(() => ["cancelled", "crashed"].includes(this.status.value.kind));
-  private worker: { thread: Worker; core: Remote<Core> } | undefined;
   private job: Job | undefined;
   private timer: number | undefined;
 
@@ -39,30 +40,35 @@ export class Runner {
   wake(): void {
     if (this.job) return;
     this.status.value = { kind: "working" };
-    // Later, so that changes that are made together become one job.
-    queueMicrotask(() => this.job ?? this.work());
+    thread.join(this);
   }
 
   cancel(): void {
     if (this.job) this.stop({ kind: "cancelled", label: this.job.label });
   }
 
-  private async work(): Promise<void> {
+  forget(): void {
+    this.schedule.forget();
+  }
+
+  async takeTurn(): Promise<void> {
     const job = this.schedule.next();
     this.job = job;
+    if (!job) thread.leave();
     this.status.value = { kind: job ? "working" : "idle" };
     if (!job) return;
-    const began = performance.now();
-    this.timer = setInterval(() => this.watch(job, performance.now() - began), TICK_MS);
     try {
-      this.worker ??= this.startWorker();
-      // This never returns if the worker is stopped meanwhile.
-      await job.run(this.worker.core);
+      // Neither returns if the worker is stopped meanwhile.
+      const core = await thread.start();
+      const began = performance.now();
+      this.timer = setInterval(() => this.watch(job, performance.now() - began), TICK_MS);
+      await job.run(core);
     } catch (error) {
-      return this.crash(error instanceof Error ? error.message : String(error));
+      const reason = error instanceof Error ? error.message : String(error);
+      return this.stop({ kind: "crashed", label: job.label, reason });
     }
     clearInterval(this.timer);
-    void this.work();
+    void this.takeTurn();
   }
 
   private watch(job: Job, elapsed: number): void {
@@ -72,24 +78,15 @@ export class Runner {
     if (seconds >= 1 && job.isObsolete?.()) {
       this.stop({ kind: "working" });
       this.wake();
+    } else if (seconds >= PATIENCE_SECONDS && thread.isWanted) {
+      this.cancel();
     }
-  }
-
-  private startWorker(): { thread: Worker; core: Remote<Core> } {
-    const thread = new CoreWorker();
-    thread.onerror = (event) => this.crash(event.message || "the worker could not start");
-    return { thread, core: wrap<Core>(thread) };
-  }
-
-  private crash(reason: string): void {
-    this.stop({ kind: "crashed", label: this.job?.label ?? "waiting", reason });
   }
 
   private stop(status: Status): void {
     clearInterval(this.timer);
-    this.worker?.thread.terminate();
-    this.worker = this.job = undefined;
-    this.schedule.forget();
+    this.job = undefined;
+    thread.kill();
     this.status.value = status;
   }
 }

@@ -5,7 +5,9 @@ import type { Remote } from "comlink";
 import type { Action, Frame, Mentions, Outline, Page, Request, Target } from "../generated/core";
 import { type Drawing, patched, toDrawing } from "./drawing";
 import { follow, isFaultless, namesake } from "./functions";
+import { excerpt, functionName, locate, type Place, type StepName } from "./place";
 import { type Job, Runner } from "./runner";
+import { thread } from "./thread";
 import type { Core, Slot } from "./worker";
 
 export interface Source {
@@ -29,7 +31,17 @@ export interface Picture extends Page, Partial<Pick<Frame, "sentence">> {
   drawing: Drawing;
   step: number;
   stepKey?: string;
+  /** How many steps come before `lesson`, where that is an excerpt. */
+  skipped: number;
 }
+
+interface Held {
+  sources: Map<Slot, Source>;
+  picture?: Picture;
+  target?: Target;
+}
+
+let slotsTaken = 0;
 
 export class Session {
   readonly source = signal<Source>({ text: "", lineage: 0 });
@@ -50,10 +62,21 @@ export class Session {
   readonly stale = computed(() => this.basis.value !== this.latest.value);
   readonly picture = signal<Picture>();
   readonly mentions = signal<Mentions>();
+  /** What the last place that was sought names in vain, in sentences. */
+  readonly missing = signal<string[]>([]);
+  /** While it is set, the worker holds nothing for this session and is given no work. */
+  readonly asleep = signal(false);
 
   readonly runner = new Runner({ next: () => this.nextJob(), forget: () => this.forget() });
   /** What the worker holds. */
-  private held: { sources: Source[]; picture?: Picture; target?: Target } = { sources: [] };
+  private held: Held = { sources: new Map() };
+  /** Two texts are open at once: the newest, and the last that made a good picture. */
+  private readonly slots: [Slot, Slot] = [slotsTaken++, slotsTaken++];
+  /** A place to go to once the source is read, and then a step to go to once it is drawn. */
+  private destination: Place | undefined;
+  private soughtStep: StepName | undefined;
+  /** The last place that was sought, whose bounds hold while its lesson is shown. */
+  private bounds: Place | undefined;
   /** Where the reader left each lesson. */
   private readonly places = new Map<string, { key?: string; step: number; phases: string }>();
   /** The controls whose values were typed, and so are about one function. */
@@ -61,7 +84,8 @@ export class Session {
 
   constructor() {
     effect(() => {
-      for (const wish of [this.source, this.basis, this.request, this.step]) wish.value;
+      for (const wish of [this.source, this.basis, this.request, this.step, this.asleep])
+        wish.value;
       untracked(() => this.runner.wake());
     });
     this.target.subscribe(() => this.runner.halted.value || this.runner.wake());
@@ -111,17 +135,44 @@ export class Session {
     this.step.value = Math.max(0, Math.min(step, steps - 1));
   }
 
+  /** Goes to a place in the newest source. */
+  seek(place: Place): void {
+    // A step that is still to be found is not lost to a change of something else.
+    this.destination = { ...place, step: place.step ?? this.destination?.step ?? this.soughtStep };
+    this.runner.wake();
+  }
+
+  seekStep(step: StepName): void {
+    if (this.destination) this.destination = { ...this.destination, step };
+    else this.soughtStep = step;
+    this.runner.wake();
+  }
+
+  /** What is shown, by name. */
+  place(): Place | undefined {
+    if (!this.picture.value) return undefined;
+    const { reading, request, stepKey } = this.picture.value;
+    const name = functionName(reading.outline, request.function);
+    return { ...request, function: name, step: stepKey };
+  }
+
   private forget(): void {
-    this.held = { sources: [] };
+    this.held = { sources: new Map() };
     this.mentions.value = undefined;
   }
 
   private nextJob(): Job | undefined {
+    if (this.asleep.value) return this.closer();
     const [source, basis, request] = [this.source.value, this.basis.value, this.request.value];
     if (!basis || this.latest.value?.source !== source) {
-      return this.reader(source, basis?.slot === 0 ? 1 : 0, (reading) => this.accept(reading));
+      const free = this.slots[basis?.slot === this.slots[0] ? 1 : 0];
+      return this.reader(source, free, (reading) => this.accept(reading));
     }
-    if (this.held.sources[basis.slot] !== basis.source)
+    if (this.destination) {
+      this.arrive(this.destination, this.latest.value);
+      return this.nextJob();
+    }
+    if (this.held.sources.get(basis.slot) !== basis.source)
       return this.reader(basis.source, basis.slot);
 
     const entry = basis.outline.functions[request.function];
@@ -136,11 +187,32 @@ export class Session {
         this.source.value !== source || this.request.value !== request;
       return { label, isObsolete, run: (core) => this.show(core, basis, request) };
     }
-    if (picture.lesson && picture.step !== this.step.value) {
+    if (this.soughtStep !== undefined || (picture.lesson && picture.step !== this.step.value)) {
       return { label, run: async (core) => this.publish(await this.stepped(core, picture)) };
     }
     if (target !== this.target.value) return { label, run: (core) => this.point(core, basis) };
     return undefined;
+  }
+
+  private arrive(place: Place, reading: Reading): void {
+    const [request, missing] = locate(place, reading.outline);
+    this.destination = undefined;
+    this.bounds = { ...place, ...request, function: place.function };
+    this.soughtStep = place.step;
+    batch(() => {
+      this.basis.value = reading;
+      this.request.value = request;
+      this.missing.value = missing;
+    });
+  }
+
+  private closer(): Job | undefined {
+    if (this.held.sources.size === 0) return void thread.release(this.runner);
+    this.forget();
+    return {
+      label: "closing the source",
+      run: async (core) => void (await Promise.all(this.slots.map((slot) => core.close(slot)))),
+    };
   }
 
   private reader(source: Source, slot: Slot, then?: (reading: Reading) => void): Job {
@@ -150,7 +222,7 @@ export class Session {
       isObsolete: () => this.source.value !== wanted,
       run: async (core) => {
         const outline = await core.open(slot, source.text, source.language);
-        this.held.sources[slot] = source;
+        this.held.sources.set(slot, source);
         if (this.held.picture?.reading.slot === slot) this.held.picture = undefined;
         then?.({ source, outline, slot });
       },
@@ -178,22 +250,63 @@ export class Session {
 
   private async show(core: Remote<Core>, reading: Reading, request: Request): Promise<void> {
     const page = await core.show(reading.slot, request);
-    const picture = { ...page, reading, request, drawing: toDrawing(page.graph.svg), step: 0 };
-    if (!page.lesson) return this.publish(picture);
-    const place = this.places.get(lessonName(picture));
-    const found =
-      place?.key === undefined ? undefined : await core.findStep(reading.slot, place.key);
-    // An edit may have removed that very step, and left the lesson much as it was.
-    const near = place?.phases === phaseNames(picture) ? place.step : 0;
-    this.step.value = found ?? near;
+    const drawing = toDrawing(page.graph.svg);
+    const whole = { ...page, reading, request, drawing, step: 0, skipped: 0 };
+    const picture = await this.bounded(core, whole);
+    const shown = this.picture.value;
+    // A new worker draws the same lesson again, and the step that is asked for still holds.
+    if (picture.lesson && (shown?.reading !== reading || shown.request !== request)) {
+      const place = this.places.get(lessonName(picture));
+      const found = await findStep(core, picture, place?.key);
+      // An edit may have removed that very step, and left the lesson much as it was.
+      const near = place?.phases === phaseNames(picture) ? place.step : 0;
+      this.step.value = found ?? near;
+    }
     this.publish(await this.stepped(core, picture));
   }
 
+  /** With its lesson cut down to the bounds, if it is the lesson that they were set for. */
+  private async bounded(core: Remote<Core>, picture: Picture): Promise<Picture> {
+    const [{ lesson, request }, bounds] = [picture, this.bounds];
+    const isBounded = (place: Place): boolean =>
+      place.view === request.view && place.choices.lesson === request.choices.lesson;
+    if (!lesson || !bounds || !isBounded(bounds)) return picture;
+    // After an edit or a click, it is no fault that a bound has gone.
+    const isAsSet = request.choices === bounds.choices && request.pick === bounds.pick;
+    const find = (name: StepName | undefined): Promise<number | undefined> =>
+      isAsSet && this.picture.value?.reading.source.lineage !== picture.reading.source.lineage
+        ? this.demandStep(core, picture, name)
+        : findStep(core, picture, name);
+    const skipped = (await find(bounds.from)) ?? 0;
+    const last = Math.max(skipped, (await find(bounds.to)) ?? lesson.steps - 1);
+    return { ...picture, skipped, lesson: excerpt(lesson, skipped, last) };
+  }
+
+  /** Finds a step, and tells the reader if there is none. */
+  private async demandStep(
+    core: Remote<Core>,
+    picture: Picture,
+    name: StepName | undefined,
+  ): Promise<number | undefined> {
+    const step = await findStep(core, picture, name);
+    if (name !== undefined && step === undefined) {
+      const { lesson, skipped } = picture;
+      const reach = lesson ? `steps ${skipped + 1} to ${skipped + lesson.steps}` : "no steps";
+      const sentence = `There is no step “${name}”: this view has ${reach}.`;
+      this.missing.value = [...new Set(this.missing.value).add(sentence)];
+    }
+    return step;
+  }
+
   private async stepped(core: Remote<Core>, picture: Picture): Promise<Picture> {
+    const sought = this.soughtStep;
+    const found = await this.demandStep(core, picture, sought);
+    if (this.soughtStep === sought) this.soughtStep = undefined;
+    if (!picture.lesson) return picture;
     // The step may have been chosen in a longer lesson, while this one was on its way.
-    const step = Math.min(this.step.value, (picture.lesson?.steps ?? 1) - 1);
+    const step = Math.min(found ?? this.step.value, picture.lesson.steps - 1);
     this.step.value = step;
-    const frame = await core.step(picture.reading.slot, step);
+    const frame = await core.step(picture.reading.slot, picture.skipped + step);
     if (!frame) throw new Error(`the lesson has no step ${step}`);
     const { patches, key: stepKey, ...shown } = frame;
     return { ...picture, ...shown, step, stepKey, drawing: patched(picture.drawing, patches) };
@@ -216,6 +329,21 @@ export class Session {
     this.mentions.value = target && (await core.mentions(reading.slot, target));
     this.held.target = target;
   }
+}
+
+/** The index of a step in the picture's lesson, if that has it. */
+async function findStep(
+  core: Remote<Core>,
+  { lesson, skipped, reading }: Picture,
+  name: StepName | undefined,
+): Promise<number | undefined> {
+  if (name === "first") return 0;
+  if (!lesson || name === undefined) return undefined;
+  if (name === "last") return lesson.steps - 1;
+  const isNumber = /^\d+$/.test(`${name}`);
+  const found = isNumber ? Number(name) - 1 : await core.findStep(reading.slot, `${name}`);
+  const step = (found ?? -1) - skipped;
+  return 0 <= step && step < lesson.steps ? step : undefined;
 }
 
 /** The same for every picture of one function, through edits and in every view. */

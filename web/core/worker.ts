@@ -13,17 +13,22 @@ async function start(): Promise<void> {
 
 const started = start();
 
-/** Two texts are open at once: the newest, and the last that made a good picture. */
-export type Slot = 0 | 1;
-const slots: Workspace[] = [];
-const at = (slot: Slot): Workspace => slots[slot] as Workspace;
+/** Where a text is open. */
+export type Slot = number;
+const slots = new Map<Slot, Workspace>();
+const at = (slot: Slot): Workspace => slots.get(slot) as Workspace;
 
 const core = {
-  async open(slot: Slot, text: string, language: string | undefined): Promise<Outline> {
-    await started;
-    slots[slot]?.free();
-    slots[slot] = new Workspace(text, language);
+  /** Nothing else may be called until this resolves. */
+  ready: (): Promise<void> => started,
+  open(slot: Slot, text: string, language: string | undefined): Outline {
+    core.close(slot);
+    slots.set(slot, new Workspace(text, language));
     return at(slot).outline();
+  },
+  close(slot: Slot): void {
+    slots.get(slot)?.free();
+    slots.delete(slot);
   },
   show: (slot: Slot, request: Request): Page => at(slot).show(request),
   step: (slot: Slot, step: number): Frame | undefined => at(slot).step(step),

@@ -1,0 +1,140 @@
+// What is in the element: the app's components, arranged for a column of text.
+import { useComputed } from "@preact/signals";
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { Key } from "../components/Key";
+import { SessionNotice } from "../components/Notices";
+import { SidePanel } from "../components/SidePanel";
+import { Stage, ZoomControls } from "../components/Stage";
+import { Tabs } from "../components/Tabs";
+import { withPhi } from "../components/Text";
+import { Transport } from "../components/Transport";
+import { type Attributes, isOn } from "../core/attributes";
+import { markupOf } from "../core/drawing";
+import type { Picture, Session } from "../core/session";
+import { PageCamera } from "./camera";
+import { Listing } from "./Listing";
+import { OpenInApp } from "./OpenInApp";
+import { Problems } from "./Problems";
+import { appOfScript } from "./page";
+
+const PANELS = ["tabs", "source", "graph", "details", "key", "sentence", "steps"];
+const OVERLAYS = ["loops", "trips", "arcs", "notes", "lines"];
+
+interface Props {
+  session: Session;
+  attributes: Attributes;
+  /** Until it is, the source stands in for it. */
+  isShown: boolean;
+  printing: boolean;
+  keyScope: HTMLElement;
+}
+
+/** Plain words list all that is wanted. `+word` and `-word` change what is `usual`. */
+function chosen(
+  list: string | undefined,
+  known: string[],
+  usual: string[],
+): [Set<string>, string[]] {
+  const words = list?.match(/[^\s,]+/g) ?? [];
+  const changes = list === undefined || /^[-+]/.test(words[0] ?? "");
+  const wanted = new Set(changes ? usual : []);
+  const faults: string[] = [];
+  for (const word of words.filter((word) => word !== "none")) {
+    const name = word.replace(/^[-+]/, "");
+    if (!known.includes(name)) faults.push(`“${name}” is not one of ${known.join(", ")}.`);
+    wanted[word.startsWith("-") ? "delete" : "add"](name);
+  }
+  return [wanted, faults];
+}
+
+function Graph({
+  session,
+  picture,
+  printing,
+}: Pick<Props, "session" | "printing"> & { picture: Picture }): VNode {
+  const camera = useMemo(() => new PageCamera(), []);
+  const { graph, reading, request } = picture;
+  const name = reading.outline.functions[request.function]?.name ?? "";
+  const outdated = session.stale.value || session.runner.halted.value;
+  return (
+    <div
+      class={outdated ? "stage outdated" : "stage"}
+      style={{ "--width": graph.width, "--height": graph.height }}
+    >
+      {printing ? (
+        // The core escapes every name. On paper all rows are wanted, and not just those in sight.
+        <div class="still" dangerouslySetInnerHTML={{ __html: markupOf(picture.drawing) }} />
+      ) : (
+        <Stage session={session} camera={camera} name={name} />
+      )}
+      {camera.cramped.value && <ZoomControls camera={camera} />}
+    </div>
+  );
+}
+
+export function Figure({ session, attributes, isShown, printing, keyScope }: Props): VNode {
+  const status = useComputed(() => session.runner.status.value.kind).value;
+  const [picture, outline] = [session.picture.value, session.latest.value?.outline];
+  const isFinal = status === "idle" && outline !== undefined;
+  const hasNews = picture || isFinal || status === "slow" || session.runner.halted.value;
+  if (!isShown || !hasNews) return <slot class="waiting" />;
+
+  const view = picture?.request.view;
+  const editable = isOn(attributes.editable);
+  const usual = ["source", "graph", "steps", ...(view === "graph" ? [] : ["details"])];
+  const [panels, panelFaults] = chosen(attributes.panels, PANELS, usual);
+  const [overlays, overlayFaults] = chosen(attributes.overlays, OVERLAYS, OVERLAYS);
+  if (editable || !picture) panels.add("source");
+  const looks = [
+    "frame",
+    ...[...panels].map((panel) => `with-${panel}`),
+    ...OVERLAYS.filter((overlay) => !overlays.has(overlay)).map((overlay) => `no-${overlay}`),
+    attributes.height ? "sized" : "",
+  ];
+  const { label, height = "", app = appOfScript } = attributes;
+  const lesson = (panels.has("steps") || panels.has("sentence")) && picture?.lesson;
+  return (
+    <figure
+      class={looks.join(" ")}
+      style={{ "--frame-height": /^[\d.]+$/.test(height) ? `${height}px` : height || "auto" }}
+      data-status={status}
+      tabIndex={-1}
+    >
+      {label && <figcaption>{withPhi(label)}</figcaption>}
+      {panels.has("tabs") && outline && (
+        <Tabs views={outline.views} current={view} onChoose={(id) => session.ask({ view: id })} />
+      )}
+      <div class="notices">
+        <SessionNotice session={session} />
+        <Problems
+          session={session}
+          editable={editable}
+          others={[...panelFaults, ...overlayFaults]}
+        />
+      </div>
+      <div class="body">
+        <div class="side">
+          {panels.has("source") && <Listing session={session} editable={editable} />}
+          {panels.has("details") && picture && (
+            <SidePanel key={view} session={session} panel={picture.panel} />
+          )}
+        </div>
+        {panels.has("graph") && picture && (
+          <Graph session={session} picture={picture} printing={printing} />
+        )}
+        {lesson && (
+          <Transport
+            session={session}
+            lesson={lesson}
+            step={picture.step}
+            sentence={picture.sentence ?? []}
+            keyScope={panels.has("steps") ? keyScope : undefined}
+          />
+        )}
+      </div>
+      {panels.has("key") && picture && <Key entries={picture.legend} />}
+      {app && picture && <OpenInApp session={session} app={app} />}
+    </figure>
+  );
+}
