@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import icon from "../../public/icon.svg";
 import { Icon } from "../components/Icon";
+import { ModeSwitch } from "../components/Quiz";
 import type { Session } from "../core/session";
 import type { FunctionEntry } from "../generated/core";
 import type { Editor } from "./editor";
@@ -113,6 +114,7 @@ export function TopBar({ session, editor, theme, onFile }: Props): VNode {
         <Languages session={session} editor={editor} />
         <Spelling session={session} />
       </div>
+      <ModeSwitch session={session} />
       <label class="button quiet open">
         <Icon name="open" />
         Open file

@@ -5,6 +5,7 @@ import { Chips, List, revealCurrent, Stacks, Table } from "./collections";
 import { Chooser, Fields } from "./controls";
 import { pickClicked } from "./events";
 import { Icon } from "./Icon";
+import { Quiz } from "./Quiz";
 import { Svg } from "./Svg";
 import { Text, withPhi } from "./Text";
 
@@ -99,6 +100,7 @@ export function SidePanel({ session, panel }: { session: Session; panel: Panel }
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
       <div class="sections" tabIndex={0}>
+        {panel.quiz && <Quiz session={session} quiz={panel.quiz} />}
         {panel.sections.map(({ title, aside, contents }) => (
           <section>
             {title && (

@@ -1,4 +1,5 @@
 import type { Session } from "../core/session";
+import { choosePick } from "./answers";
 
 /** The attribute's value on the event's element, or on the nearest around it that has one. */
 export function nearest(event: Event, attribute: string): string | undefined {
@@ -7,7 +8,7 @@ export function nearest(event: Event, attribute: string): string | undefined {
 
 export function pickClicked(session: Session, event: Event): void {
   const pick = nearest(event, "data-pick");
-  if (pick !== undefined) session.ask({ pick });
+  if (pick !== undefined) choosePick(session, pick);
 }
 
 /** Runs the pressed key's action, if it has one that nothing else took, and keeps the key from the page. */

@@ -133,7 +133,11 @@ impl Card {
     /// Where the title starts, and the width of the strip that is not for it.
     pub(crate) fn title_margins(&self) -> (i32, i32) {
         let start = CARD_PADDING + BOLD_FONT.plain_width(&self.label) + 5;
-        (start, start + SMALL_FONT.plain_width(&self.detail) + 2 * CARD_PADDING)
+        (start, start + SMALL_FONT.plain_width(&self.detail) + 2 * CARD_PADDING + self.tick_room())
+    }
+
+    pub(crate) fn tick_room(&self) -> i32 {
+        if self.tick.is_some() { 15 } else { 0 }
     }
 }
 

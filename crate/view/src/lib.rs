@@ -10,6 +10,7 @@ mod listing;
 pub mod page;
 mod panels;
 mod player;
+mod predict;
 pub mod prose;
 pub mod report;
 mod scene;

@@ -20,6 +20,8 @@ pub struct Workspace {
     module: Module,
     diagnostics: Vec<Diagnostic>,
     player: Option<Player>,
+    /// In Predict mode, where a name is defined and used may be the answer.
+    is_quiz: bool,
 }
 
 impl Workspace {
@@ -37,7 +39,7 @@ impl Workspace {
 
     /// The functions of `module` must have been through [`check`].
     pub fn new(text: String, module: Module, diagnostics: Vec<Diagnostic>) -> Workspace {
-        Workspace { source: Source::new(text), module, diagnostics, player: None }
+        Workspace { source: Source::new(text), module, diagnostics, player: None, is_quiz: false }
     }
 
     pub fn outline(&self) -> Outline {
@@ -69,6 +71,7 @@ impl Workspace {
     /// An empty page if there is no such function.
     pub fn show(&mut self, request: &Request) -> Page {
         let topic = Topic::new(&self.source, &self.module, &self.diagnostics, request);
+        self.is_quiz = crate::predict::is_on(request);
         self.player = topic.map(|topic| Player::new(views::scene(&topic)));
         self.player.as_ref().map(|player| player.page(&self.source)).unwrap_or_default()
     }
@@ -106,7 +109,7 @@ impl Workspace {
     }
 
     pub fn mentions(&self, target: &Target) -> Option<Mentions> {
-        let listing = self.player.as_ref()?.listing();
+        let listing = self.player.as_ref().filter(|_| !self.is_quiz)?.listing();
         let name = match target {
             Target::Name(id) => listing.named(id.parse().ok()?)?,
             &Target::Offset(unit) => listing.name_at(self.source.positions.byte(unit))?,

@@ -54,12 +54,19 @@ fn strip_labels(out: &mut String, card: &Card, width: i32, is_all_strip: bool) {
     let at = |x: i32| point(x, if is_all_strip { 18 } else { 15 });
     let (inner, (title_x, margins)) = (width - 2 * CARD_PADDING, card.title_margins());
     // A node of a bare graph has only its name.
-    if is_all_strip && card.title.is_empty() && card.detail.is_empty() {
+    if is_all_strip && card.title.is_empty() && card.detail.is_empty() && card.tick.is_none() {
         return label(out, "id middle", at(width / 2), BOLD_FONT, &card.label, inner);
     }
     label(out, "id", at(CARD_PADDING), BOLD_FONT, &card.label, inner);
     label(out, "title", at(title_x), LABEL_FONT, &card.title, width - margins);
-    let end = width - CARD_PADDING;
+    if let Some(is_ticked) = card.tick {
+        let Point { x, y } = at(width - 19);
+        rect(out, "tick-box", Rect { x, y: y - 11, width: 13, height: 13 }, 3);
+        if is_ticked {
+            put!(out, r#"<path class="tick" d="M{x} {y}m3-4.5 2.5 2.5 4.5-5"/>"#);
+        }
+    }
+    let end = width - CARD_PADDING - card.tick_room();
     label(out, "detail", at(end), SMALL_FONT, &card.detail, end - title_x);
 }
 

@@ -12,6 +12,7 @@
 
 mod panel;
 mod positions;
+mod quiz;
 mod text;
 
 use rustc_hash::FxHashMap;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use panel::*;
 pub use positions::{Positions, SourceRange};
+pub use quiz::*;
 pub use text::*;
 
 /// What a source text holds, and what can be asked about it.

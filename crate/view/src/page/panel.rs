@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Prose;
+use super::{Prose, Quiz};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -12,6 +12,8 @@ pub struct Panel {
     pub menu: Option<Choice>,
     /// Beside the title.
     pub choice: Option<Choice>,
+    /// In Predict mode, before the sections.
+    pub quiz: Option<Quiz>,
     pub sections: Vec<Section>,
 }
 

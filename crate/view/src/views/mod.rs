@@ -13,9 +13,12 @@ use phiscope_ir::{Reading, Span};
 
 use crate::page::{Content, Named};
 use crate::panels::section;
+use crate::predict;
 use crate::prose::plain;
 use crate::scene::Scene;
 use crate::topic::Topic;
+pub(crate) use run::{arguments, example};
+pub(crate) use ssa::FLAVOR;
 
 struct View {
     id: &'static str,
@@ -50,7 +53,10 @@ pub fn view_names() -> Vec<Named> {
 
 pub fn scene(topic: &Topic) -> Scene {
     let view = VIEWS.iter().find(|view| view.id == topic.request.view).unwrap_or(&VIEWS[0]);
-    let mut scene = if topic.function.reading <= view.tolerates {
+    let is_quiz = predict::is_on(topic.request);
+    let mut scene = if is_quiz {
+        predict::scene(topic)
+    } else if topic.function.reading <= view.tolerates {
         (view.scene)(topic)
     } else {
         Scene::new(topic, topic.with_variables(), view.title)
@@ -58,11 +64,12 @@ pub fn scene(topic: &Topic) -> Scene {
     if topic.function.reading != Reading::Whole {
         scene.panel.sections.insert(0, section("", "", faults(topic)));
         mark_faulty_rows(topic, &mut scene);
-    } else if scene
-        .figure
-        .regions
-        .first()
-        .is_some_and(|it| it.header.is_some() && it.detail.is_empty())
+    } else if !is_quiz
+        && scene
+            .figure
+            .regions
+            .first()
+            .is_some_and(|it| it.header.is_some() && it.detail.is_empty())
     {
         loops::add_brief_captions(topic, &mut scene.figure);
     }

@@ -33,7 +33,7 @@ const LESSON: Control<fn(&Topic) -> Scene> = Control {
     ],
 };
 
-const FLAVOR: Control<Flavor> = Control {
+pub const FLAVOR: Control<Flavor> = Control {
     id: "flavor",
     label: "Flavour",
     options: &[

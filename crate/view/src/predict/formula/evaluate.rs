@@ -1,0 +1,221 @@
+//! The number that a formula is, in exact fractions.
+
+use std::cmp::Ordering;
+
+use phiscope_ir::Width;
+
+use super::Operator::{self, *};
+use super::{Formula, Term};
+
+/// How many terms one evaluation may visit. A chain is stepped, so they grow with its trips.
+const FUEL: u32 = 10_000;
+
+/// In lowest terms, over a positive number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ratio(pub i128, pub i128);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault {
+    /// It divides by zero, or the like.
+    Undefined,
+    /// It has a value, but that was not found.
+    TooLarge,
+}
+
+/// What the student may mean by `/`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Division {
+    Exact,
+    Truncating,
+    Flooring,
+}
+
+type Number = Result<Ratio, Fault>;
+
+fn fits(number: Option<i128>) -> Result<i128, Fault> {
+    number.filter(|&it| it != i128::MIN).ok_or(Fault::TooLarge)
+}
+
+fn times(a: i128, b: i128) -> Result<i128, Fault> {
+    fits(a.checked_mul(b))
+}
+
+fn whole(number: i128) -> Number {
+    Ok(Ratio(number, 1))
+}
+
+impl Ratio {
+    pub(super) fn new(top: i128, bottom: i128) -> Number {
+        let (mut a, mut b) = (top.abs(), bottom.abs());
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        match bottom.signum() {
+            0 => Err(Fault::Undefined),
+            sign => Ok(Ratio(sign * top / a, sign * bottom / a)),
+        }
+    }
+
+    pub fn integer(self) -> Result<i128, Fault> {
+        if self.1 == 1 { Ok(self.0) } else { Err(Fault::Undefined) }
+    }
+
+    fn floor(self) -> i128 {
+        self.0.div_euclid(self.1)
+    }
+
+    fn order(self, other: Ratio) -> Result<Ordering, Fault> {
+        Ok(times(self.0, other.1)?.cmp(&times(other.0, self.1)?))
+    }
+
+    fn over(self, other: Ratio) -> Number {
+        Ratio::new(times(self.0, other.1)?, times(self.1, other.0)?)
+    }
+
+    fn power(self, exponent: i128) -> Number {
+        let size = u32::try_from(exponent.abs()).map_err(|_| Fault::TooLarge)?;
+        let (top, bottom) = (fits(self.0.checked_pow(size))?, fits(self.1.checked_pow(size))?);
+        if exponent < 0 { Ratio::new(bottom, top) } else { Ratio::new(top, bottom) }
+    }
+
+    /// Between two whole numbers it is the middle, which rounds as the true logarithm does.
+    fn logarithm(self, base: u32) -> Number {
+        if self.0 <= 0 {
+            return Err(Fault::Undefined);
+        }
+        let (base, mut exponent) = (Ratio(base.into(), 1), 0);
+        while base.power(exponent)?.order(self)?.is_gt() {
+            exponent -= 1;
+        }
+        while base.power(exponent + 1)?.order(self)?.is_le() {
+            exponent += 1;
+        }
+        Ratio::new(2 * exponent + i128::from(base.power(exponent)? != self), 2)
+    }
+}
+
+impl Formula {
+    /// `values` are those of the names. Unsigned operations work at `width`.
+    pub fn evaluate(&self, values: Vec<i128>, division: Division, width: Width) -> Number {
+        Evaluator { values, width, fuel: FUEL }.term(&self.term, division)
+    }
+}
+
+struct Evaluator {
+    values: Vec<i128>,
+    width: Width,
+    fuel: u32,
+}
+
+impl Evaluator {
+    fn term(&mut self, term: &Term, division: Division) -> Number {
+        self.fuel = self.fuel.checked_sub(1).ok_or(Fault::TooLarge)?;
+        match *term {
+            Term::Number(number) => Ok(number),
+            Term::Name(name) => whole(fits(Some(self.values[name]))?),
+            Term::Apply(Choose, ref terms) => {
+                let fails = self.term(&terms[0], division)?.0 == 0;
+                self.term(&terms[1 + usize::from(fails)], division)
+            }
+            Term::Apply(Entry, ref terms) => {
+                let place = usize::try_from(self.term(&terms[0], division)?.integer()?).ok();
+                self.term(
+                    place.and_then(|it| terms[1..].get(it)).ok_or(Fault::Undefined)?,
+                    division,
+                )
+            }
+            Term::Apply(operator, ref terms) => {
+                let rounds = matches!(operator, Floor | Ceiling | Truncate);
+                let inner = if rounds { Division::Exact } else { division };
+                let mut number = self.term(&terms[0], inner)?;
+                if terms.len() == 1 {
+                    return unary(operator, number, division);
+                }
+                for term in &terms[1..] {
+                    let other = self.term(term, inner)?;
+                    number = self.binary(operator, number, other, division)?;
+                }
+                Ok(number)
+            }
+            Term::Periodic(trips, ref terms) => self.term(
+                &terms[self.values[trips].rem_euclid(terms.len() as i128) as usize],
+                division,
+            ),
+            Term::Peeled(trips, ref terms) => match self.values[trips] {
+                0 => self.term(&terms[0], division),
+                done => self.after(trips, done - 1, &terms[1], division),
+            },
+            Term::Chain(trips, ref parts, ref operators) => {
+                let mut numbers = Vec::new();
+                for part in parts {
+                    numbers.push(self.after(trips, 0, part, division)?);
+                }
+                for done in 0..self.values[trips] {
+                    // The last step may itself change from trip to trip.
+                    numbers[operators.len()] =
+                        self.after(trips, done, &parts[operators.len()], division)?;
+                    for (place, &operator) in operators.iter().enumerate() {
+                        numbers[place] =
+                            self.binary(operator, numbers[place], numbers[place + 1], division)?;
+                    }
+                }
+                Ok(numbers[0])
+            }
+        }
+    }
+
+    fn after(&mut self, trips: usize, done: i128, term: &Term, division: Division) -> Number {
+        let before = std::mem::replace(&mut self.values[trips], done);
+        let number = self.term(term, division);
+        self.values[trips] = before;
+        number
+    }
+
+    fn binary(&self, operator: Operator, a: Ratio, b: Ratio, division: Division) -> Number {
+        let unsigned = || whole(self.width.wrap(a.integer()? as u128) as i128);
+        let two_to = || Ratio(2, 1).power(b.integer()?);
+        match operator {
+            Add => {
+                let sum = times(a.0, b.1)?.checked_add(times(b.0, a.1)?);
+                Ratio::new(fits(sum)?, times(a.1, b.1)?)
+            }
+            Subtract => self.binary(Add, a, Ratio(-b.0, b.1), division),
+            Multiply => Ratio::new(times(a.0, b.0)?, times(a.1, b.1)?),
+            Divide => rounded(a.over(b)?, division),
+            Quotient => rounded(a.over(b)?, Division::Truncating),
+            UnsignedQuotient => whole(unsigned()?.over(b)?.floor()),
+            Remainder => whole(a.integer()?.checked_rem(b.integer()?).ok_or(Fault::Undefined)?),
+            Modulo => whole(a.integer()?.checked_rem_euclid(b.integer()?).ok_or(Fault::Undefined)?),
+            Power => a.power(b.integer()?),
+            ShiftLeft => self.binary(Multiply, a, two_to()?, division),
+            ShiftRight => whole(a.over(two_to()?)?.floor()),
+            UnsignedShiftRight => whole(unsigned()?.over(two_to()?)?.floor()),
+            Compare(orders) => whole(orders[(a.order(b)? as i8 + 1) as usize].into()),
+            Max => Ok(if a.order(b)?.is_lt() { b } else { a }),
+            Min => Ok(if a.order(b)?.is_lt() { a } else { b }),
+            _ => Err(Fault::Undefined),
+        }
+    }
+}
+
+fn rounded(number: Ratio, division: Division) -> Number {
+    match division {
+        Division::Exact => Ok(number),
+        Division::Truncating => whole(number.0 / number.1),
+        Division::Flooring => whole(number.floor()),
+    }
+}
+
+fn unary(operator: Operator, a: Ratio, division: Division) -> Number {
+    match operator {
+        Floor => whole(a.floor()),
+        Ceiling => whole(-Ratio(-a.0, a.1).floor()),
+        Truncate => rounded(a, Division::Truncating),
+        Absolute => Ok(Ratio(a.0.abs(), a.1)),
+        Factorial if a.0 >= 0 => whole((1..=a.integer()?).try_fold(1, times)?),
+        Bits if a.0 >= 0 => whole((128 - a.integer()?.leading_zeros()).into()),
+        Logarithm(base) => rounded(a.logarithm(base)?, division),
+        Wrap(bits) => whole(a.integer()? << (128 - bits) >> (128 - bits)),
+        _ => Err(Fault::Undefined),
+    }
+}

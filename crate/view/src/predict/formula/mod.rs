@@ -1,0 +1,64 @@
+//! A student's formula, in the notation of mathematics, of C or of chains.
+
+mod evaluate;
+mod parse;
+
+pub use evaluate::{Division, Fault, Ratio};
+
+/// The name of the trips that the question's own loop has done. Another loop's are `t_L1`.
+pub use crate::evolution::naming::TRIPS;
+
+pub struct Formula {
+    term: Term,
+    /// Each name in it, once.
+    pub names: Vec<String>,
+    pub numbers: Vec<i128>,
+
+    pub has_division: bool,
+    pub has_logarithm: bool,
+}
+
+enum Term {
+    Number(Ratio),
+    /// An index into the names.
+    Name(usize),
+    Apply(Operator, Vec<Term>),
+    /// The name of its trips, its parts, and the operators between them.
+    Chain(usize, Vec<Term>, Vec<Operator>),
+    Periodic(usize, Vec<Term>),
+    Peeled(usize, Vec<Term>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    /// Rounds towards zero.
+    Quotient,
+    UnsignedQuotient,
+    Remainder,
+    Modulo,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    UnsignedShiftRight,
+    /// Holds if the sides are in one of these orders: less, equal, greater.
+    Compare([bool; 3]),
+    /// A condition, and what it is if that holds and if not.
+    Choose,
+    /// A place, and the entries to take one from.
+    Entry,
+    Max,
+    Min,
+    Floor,
+    Ceiling,
+    Truncate,
+    Absolute,
+    Factorial,
+    Bits,
+    Logarithm(u32),
+    /// To a signed type of so many bits.
+    Wrap(u32),
+}

@@ -1,0 +1,241 @@
+//! The range of a value. The analysis may know less than is true, so a range is asked for only
+//! where runs reach both its ends.
+
+use cranelift_entity::SecondaryMap;
+use phiscope_analysis::{Interval, Range, Ranges};
+use phiscope_ir::{Value, Width};
+use phiscope_transform::Flavor;
+
+use super::formula::{Division, Formula};
+use super::question::{
+    Paper, Question, Wording, loosely, reply, single_out, unreadable, value_names,
+};
+use super::runs::{Event, digits, is_integer, survey};
+use crate::evolution::naming::{LIMITS, declared_sign};
+use crate::listing::{Listing, shorten};
+use crate::page::{Prose, Reply, ReplyKind};
+use crate::prose::{plain, say};
+use crate::scene::Scene;
+use crate::topic::Topic;
+
+/// An end this near to that of a wide type is as good as none.
+const NEAR: i128 = 4096;
+
+pub fn paper(topic: &Topic) -> Paper {
+    let listing = topic.in_ssa(Flavor::Pruned);
+    let (f, pis) = (&listing.function, listing.pis());
+    let ranges = Ranges::new(listing.program(&pis));
+    let mut seen = SecondaryMap::<Value, Option<Interval>>::new();
+    survey(topic, &listing, &[], &mut |state, event| {
+        if let Event::Defined(value) = event
+            && let Some(point) = state.number(value).map(Interval::point)
+        {
+            seen[value] = Some(seen[value].map_or(point, |so_far| so_far.hull(point)));
+        }
+        true
+    });
+    let ask = |value: Value| {
+        let is_named = listing.has_row(value) && listing.defines(value) && !listing.is_read(value);
+        let range = ranges.of(value).filter(|_| is_named && is_integer(f[value].ty))?;
+        let question = Bounds::new(&listing, value, range)?;
+        let (Bounds { ours, .. }, seen) = (&question, seen[value]?);
+        let [is_open_below, is_open_above] = question.open_ends();
+        let is_certain =
+            (is_open_below || seen.low == ours.low) && (is_open_above || seen.high == ours.high);
+        let is_telling =
+            ours.low != ours.high && !(is_open_below && is_open_above) && *ours != question.all;
+        (is_certain && is_telling).then(|| Box::new(question) as Box<dyn Question>)
+    };
+    let questions = f.instructions().filter_map(ask).collect();
+    (listing, questions)
+}
+
+struct Bounds {
+    value: Value,
+    ours: Interval,
+    /// The numbers of its type.
+    all: Interval,
+}
+
+impl Bounds {
+    fn new(listing: &Listing, value: Value, range: Range) -> Option<Bounds> {
+        let sign = declared_sign(listing, value);
+        Some(Bounds { value, ours: range.hull(sign)?, all: Interval::of_type(range.width(), sign) })
+    }
+
+    fn open_ends(&self) -> [bool; 2] {
+        let Bounds { ours, all, .. } = self;
+        let is_wide = all.spread() > 1 << 16;
+        [all.low < 0 && ours.low - all.low < NEAR, all.high - ours.high < NEAR]
+            .map(|it| it && is_wide)
+    }
+
+    fn spelled(&self) -> String {
+        let (Bounds { ours, all, .. }, [is_open_below, is_open_above]) = (self, self.open_ends());
+        let end = |is_open: bool, name: &str, number: i128, limit: i128| match number - limit {
+            _ if !is_open => digits(number),
+            0 => name.into(),
+            gap => format!("{name} {} {}", if gap < 0 { '−' } else { '+' }, gap.abs()),
+        };
+        let low = end(is_open_below, "min", ours.low, all.low);
+        format!("[{low}, {}]", end(is_open_above, "max", ours.high, all.high))
+    }
+
+    fn moral(&self, listing: &Listing) -> Prose {
+        let template = match self.open_ends() {
+            [false, false] => "{name} is in {range}, and there are runs that reach both ends.",
+            _ => "{name} is in {range}. A run reaches one end, and only its type limits the other.",
+        };
+        say!(listing, template, name = listing.own_name(self.value), range = self.spelled())
+    }
+
+    /// An end that is infinite is one past the type's, so that it may be left out or not.
+    fn end(&self, text: &str) -> Result<i128, String> {
+        let formula = Formula::parse(&text.replace('∞', "inf"))?;
+        let number = |name: &String| match &*name.to_ascii_lowercase() {
+            "min" => Ok(self.all.low),
+            "max" => Ok(self.all.high),
+            "inf" | "infinity" | "oo" => Ok(1 << 100),
+            _ => (LIMITS.iter().find(|it| it.0 == name).map(|it| it.1)).ok_or_else(|| {
+                format!("The ends are numbers, for any inputs, and “{}” is none.", shorten(name))
+            }),
+        };
+        let values = formula.names.iter().map(number).collect::<Result<_, _>>()?;
+        let number =
+            formula.evaluate(values, Division::Exact, Width::MAX).and_then(|it| it.integer());
+        let number =
+            number.map_err(|_| format!("“{}” is no whole number.", shorten(text.trim())))?;
+        Ok(number.clamp(self.all.low - 1, self.all.high + 1))
+    }
+
+    /// `[0, 9]`, `[0, 10)`, `0..9`, `0 to 9`, `0 ≤ i < 10`, `i >= 0` or `7`.
+    fn interval(&self, text: &str, names: &[String]) -> Result<Interval, String> {
+        let is_subject = |text: &str| names.iter().any(|name| loosely(name) == loosely(text));
+        let text = text.trim().replace('≤', "<=").replace('≥', ">=").replace("..=", "..");
+        if text.contains(['<', '>']) {
+            let mut parts: Vec<&str> = text.split(['<', '>']).collect();
+            let mut gaps =
+                Vec::from_iter(parts[1..].iter().map(|it| i128::from(!it.starts_with('='))));
+            if text.contains('>') {
+                parts.reverse();
+                gaps.reverse();
+            }
+            parts.iter_mut().for_each(|part| *part = part.trim_start_matches('='));
+            let at = parts.iter().position(|part| is_subject(part));
+            let is_mixed = text.contains('<') && text.contains('>');
+            let at = at.filter(|&at| at <= 1 && parts.len() - at <= 2 && !is_mixed);
+            let at = at.ok_or("Write the range as [low, high].")?;
+            let low = if at == 1 { self.end(parts[0])? + gaps[0] } else { self.all.low };
+            let high = parts
+                .get(at + 1)
+                .map_or(Ok(self.all.high), |it| self.end(it).map(|it| it - gaps[at]))?;
+            return Ok(Interval { low, high });
+        }
+        let inner =
+            text.strip_prefix(['[', '(', ']']).and_then(|it| it.strip_suffix([']', ')', '[']));
+        let (is_bracketed, inner) = (inner.is_some(), inner.unwrap_or(&text));
+        let dashed = inner.split_once(['-', '–']).filter(|it| it.0.trim().parse::<u64>().is_ok());
+        let ends = [",", ";", "...", "..", "…", " to "].iter().find_map(|it| inner.split_once(it));
+        let Some((low, high)) = ends.or(dashed) else {
+            return self.end(inner).map(Interval::point);
+        };
+        let is_out = |is_open: bool| i128::from(is_bracketed && is_open);
+        Ok(Interval {
+            low: self.end(low)? + is_out(!text.starts_with('[')),
+            high: self.end(high)? - is_out(!text.ends_with(']')),
+        })
+    }
+
+    fn read(&self, listing: &Listing, answer: &str) -> Result<Vec<Interval>, String> {
+        let names = value_names(listing, self.value);
+        let is_subject = |text: &str| names.iter().any(|name| loosely(name) == loosely(text));
+        let stated = ["∈", " in ", "="]
+            .iter()
+            .find_map(|it| answer.split_once(it).filter(|it| is_subject(it.0)));
+        let answer =
+            stated.map_or(answer, |it| it.1).trim().replace(" U ", "∪").replace(" or ", "∪");
+        if let Some(members) = answer.strip_prefix('{').and_then(|it| it.strip_suffix('}')) {
+            return members.split(',').map(|member| self.interval(member, &names)).collect();
+        }
+        answer.split('∪').map(|piece| self.interval(piece, &names)).collect()
+    }
+}
+
+impl Question for Bounds {
+    fn names(&self, listing: &Listing) -> Vec<String> {
+        value_names(listing, self.value)
+    }
+
+    fn pose(&self, scene: &mut Scene, _: &str) -> Wording {
+        single_out(scene, self.value);
+        let (listing, name) = (&scene.listing, scene.listing.own_name(self.value));
+        Wording {
+            prompt: say!(listing, "What is the range of {name}?", name),
+            help: say!(
+                listing,
+                "Give the least and the greatest that it can be, for any inputs, as {sign} number. \
+                 `min` and `max` are the ends of its type.",
+                sign = if self.all.low < 0 { "a signed" } else { "an unsigned" }
+            ),
+            hint: plain(
+                "Each test on the way limits its operands. In a loop, a φ also holds the value \
+                 with which the test fails at last.",
+            ),
+            placeholder: "[low, high]",
+            takes_many: false,
+        }
+    }
+
+    fn judge(&self, topic: &Topic, scene: &mut Scene, answer: &str) -> Reply {
+        let (listing, name) = (&scene.listing, scene.listing.own_name(self.value));
+        let pieces = match self.read(listing, answer) {
+            Ok(pieces) if pieces.iter().all(|it| it.low <= it.high) => pieces,
+            Ok(_) => return unreadable("Give the lower end first."),
+            Err(problem) => return unreadable(problem),
+        };
+        let ends = Vec::from_iter(pieces.iter().flat_map(|it| [it.low, it.high]));
+        let mut witness = None;
+        survey(topic, listing, &ends, &mut |state, event| {
+            if let (Event::Defined(value), None) = (event, &witness)
+                && let Some(number) = (value == self.value).then(|| state.number(value)).flatten()
+                && !pieces.iter().any(|piece| piece.contains(Interval::point(number)))
+            {
+                witness = Some((state.describe(&[]), digits(number)));
+            }
+            witness.is_none()
+        });
+        if let Some((values, number)) = witness {
+            let template = match values.is_empty() {
+                true => "In a run, {name} becomes {number}, which your range leaves out.",
+                false => "With {values}, {name} becomes {number}, which your range leaves out.",
+            };
+            return reply(ReplyKind::Wrong, say!(listing, template, values, name, number));
+        }
+        let (ours, [is_open_below, is_open_above]) = (self.ours, self.open_ends());
+        let given = pieces.iter().copied().fold(pieces[0], Interval::hull);
+        let (kind, template, end) = match given {
+            Interval { low, .. } if low < ours.low && !is_open_below => (
+                ReplyKind::Close,
+                "That holds, but can be tighter: {name} is never as low as {end}.",
+                low.max(self.all.low),
+            ),
+            Interval { high, .. } if high > ours.high && !is_open_above => (
+                ReplyKind::Close,
+                "That holds, but can be tighter: {name} is never as high as {end}.",
+                high.min(self.all.high),
+            ),
+            _ if given.contains(ours) => (ReplyKind::Right, "{moral}", 0),
+            _ => (
+                ReplyKind::Close,
+                "No run was found that contradicts it, but the analysis proves only {range}.",
+                0,
+            ),
+        };
+        let (moral, range) = (self.moral(listing), self.spelled());
+        reply(kind, say!(listing, template, name, moral, range, end = digits(end)))
+    }
+
+    fn solve(&self, scene: &mut Scene) -> (Prose, Prose) {
+        (plain(self.spelled()), self.moral(&scene.listing))
+    }
+}

@@ -1,0 +1,87 @@
+//! Predict mode, used as a student would.
+
+mod graphs;
+mod numbers;
+#[path = "../../../transform/tests/programs/mod.rs"]
+mod programs;
+mod replies;
+
+use phiscope_view::Workspace;
+use phiscope_view::page::{Page, Quiz, ReplyKind, Request};
+use phiscope_view::prose::to_text;
+
+struct Student {
+    workspace: Workspace,
+    request: Request,
+}
+
+impl Student {
+    fn new(source: &str, questions: &str) -> Student {
+        let workspace = Workspace::open(source.into(), None);
+        let mut student = Student { workspace, request: Request::default() };
+        student.choose("mode", "predict");
+        student.choose("questions", questions);
+        student
+    }
+
+    fn choose(&mut self, control: &str, value: &str) {
+        self.request.choices.insert(control.into(), value.into());
+    }
+
+    fn page(&mut self) -> Page {
+        self.workspace.show(&self.request)
+    }
+
+    fn quiz(&mut self) -> Quiz {
+        self.page().panel.quiz.expect("there is a question")
+    }
+
+    /// The key of each question, by turning from one to the next.
+    fn keys(&mut self) -> Vec<String> {
+        let mut keys = Vec::from_iter(self.page().panel.quiz.map(|quiz| quiz.key));
+        while let Some(next) = self.page().panel.quiz.and_then(|quiz| quiz.next) {
+            assert!(!keys.contains(&next), "two questions are {next}");
+            self.choose("question", &next);
+            keys.push(next);
+        }
+        keys
+    }
+
+    fn turn(&mut self, key: &str, stage: &str, answer: &str) -> Page {
+        self.choose("question", key);
+        self.choose(&format!("stage:{key}"), stage);
+        self.choose(&format!("answer:{key}"), answer);
+        self.page()
+    }
+
+    fn solution(&mut self, key: &str) -> String {
+        to_text(&self.turn(key, "solution", "").panel.quiz.unwrap().reply.unwrap().answer)
+    }
+
+    fn check(&mut self, key: &str, answer: &str) -> (ReplyKind, String) {
+        let reply = self.turn(key, "check", answer).panel.quiz.unwrap().reply.unwrap();
+        (reply.kind, to_text(&reply.text).replace('\u{a0}', " "))
+    }
+}
+
+#[test]
+fn each_solution_to_each_example_is_accepted() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../public/examples");
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut kinds = std::collections::BTreeSet::new();
+    for path in paths.filter(|path| !path.ends_with("index.json")) {
+        let source = std::fs::read_to_string(&path).unwrap();
+        for kind in
+            ["idom", "frontier", "phis", "version", "uses", "loop", "chain", "trips", "range"]
+        {
+            let mut student = Student::new(&source, kind);
+            for key in student.keys() {
+                let solution = student.solution(&key);
+                let (verdict, why) = student.check(&key, &solution);
+                assert_eq!(verdict, ReplyKind::Right, "{path:?} {key} {solution}: {why}");
+                kinds.insert(kind);
+            }
+        }
+    }
+    assert_eq!(kinds.len(), 9);
+}
