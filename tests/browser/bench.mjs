@@ -8,6 +8,21 @@ import { traced } from "./trace.mjs";
 
 const MODULES = { "image.O0.ll": "stbi__idct_simd", "image.O2.ll": "stbi__jpeg_load" };
 
+const LESSONS = [
+  ["SSA", "Building SSA"],
+  ["Dominators"],
+  ["Loops"],
+  ["SSA", "Liveness"],
+  ["SSA", "Loop-closed SSA"],
+  ["SSA", "Leaving SSA"],
+  ["Ranges"],
+  ["Recurrences"],
+  ["Run"],
+];
+const SAMPLES = 30;
+/** Long enough for the source to turn to the step's line. */
+const REST_MS = 100;
+
 const sorted = (values) => values.toSorted((a, b) => a - b);
 const median = (values) => sorted(values)[values.length >> 1];
 
@@ -54,32 +69,72 @@ async function drawEveryFunction(browser, app) {
   report("drawing each function: the page's longest task", samples, "longest", 50);
 }
 
-async function stepThrough(browser, app, subject) {
-  await app.view("SSA");
-  const { x, y, width } = await app.scrubber.boundingBox();
-  const jump = (share) => app.page.mouse.click(x + share * width, y + 9);
-  const repeatedly = (action) =>
-    traced(browser, app, async (measure) => {
-      for (let index = 1; index <= 30; index++) await measure(() => action(index));
-    });
-  report(
-    `a jump of the scrubber in ${subject}`,
-    await repeatedly((index) => jump((index * 0.618) % 1)),
-    "work",
-    16,
-  );
-  await jump(0.8);
+const repeatedly = (browser, app, input, action, prepare) =>
+  traced(browser, app, async (measure) => {
+    for (let index = 1; index <= SAMPLES; index++) {
+      await prepare?.(index);
+      await measure(() => action(index), input);
+    }
+  });
+
+async function stepThrough(browser, app, [view, lesson]) {
+  const { mouse, keyboard } = app.page;
+  await app.view(view);
+  if (lesson) await app.panel.getByRole("combobox").first().selectOption(lesson);
   await app.settled();
-  report(
-    `a step in ${subject}`,
-    await repeatedly(() => app.page.keyboard.press("ArrowRight")),
-    "work",
-    16,
+  const { x, y, width } = await app.scrubber.boundingBox();
+  const aim = async (share) => {
+    await mouse.up();
+    await mouse.move(x + share * width, y + 9);
+    await app.page.waitForTimeout(REST_MS);
+  };
+  const jumps = await repeatedly(
+    browser,
+    app,
+    "pointerdown",
+    () => mouse.down(),
+    (index) => aim((index * 0.618) % 1),
   );
+  await aim(0.8);
+  await mouse.down();
+  await aim(0.8);
+  const backwards = Number(await app.scrubber.getAttribute("aria-valuemax")) < 5 * SAMPLES;
+  const step = (index) => keyboard.press(backwards && index % 2 ? "ArrowLeft" : "ArrowRight");
+  const steps = await repeatedly(browser, app, "keydown", step);
+  report(`${lesson ?? view}: a jump`, jumps, "work", 16);
+  report(`${lesson ?? view}: a step`, steps, "work", 16);
+  return jumps;
 }
 
-/** Loops with branches in them, 200 lines in all. */
-function longFunction() {
+async function stepThroughAll(browser, app, lessons) {
+  const jumps = [];
+  for (const lesson of lessons) jumps.push(...(await stepThrough(browser, app, lesson)));
+  report("the longest task after a jump's frame", jumps, "after", 16);
+}
+
+/** Each turn of the wheel zooms by a fifth, so this goes out to the whole graph and back. */
+async function moveAbout(browser, app) {
+  const { mouse, keyboard } = app.page;
+  await app.view("Graph");
+  await app.graph.hover();
+  report("a pan", await repeatedly(browser, app, "wheel", () => mouse.wheel(0, 120)), "work", 16);
+  await keyboard.down("Control");
+  for (const [way, delta] of [
+    ["out", 25],
+    ["in", -25],
+  ]) {
+    report(
+      `a zoom ${way}`,
+      await repeatedly(browser, app, "wheel", () => mouse.wheel(0, delta)),
+      "work",
+      16,
+    );
+  }
+  await keyboard.up("Control");
+}
+
+/** Loops with branches in them, of nine lines and six blocks each. */
+function longFunction(count) {
   const loop = (n) => `  for (int i = 0; i < n; i++) {
     int t = a[i] * ${n + 2};
     if (t > best) {
@@ -90,7 +145,7 @@ function longFunction() {
     count += ${n + 1};
   }
 `;
-  const loops = Array.from({ length: 22 }, (_, n) => loop(n)).join("");
+  const loops = Array.from({ length: count }, (_, n) => loop(n)).join("");
   return `int f(int *a, int n) {\n  int sum = 0, best = 0, count = 0;\n${loops}  return sum + best + count;\n}\n`;
 }
 
@@ -99,32 +154,50 @@ async function type(browser, app, view) {
   await app.editor.getByText("count += 1;").click();
   await app.press("End");
   await app.press("ArrowLeft");
-  const samples = await traced(browser, app, async (measure) => {
-    for (let index = 0; index < 30; index++) {
-      await measure(() => app.page.keyboard.press(index % 2 ? "Backspace" : "7"));
-    }
-  });
+  const press = (index) => app.page.keyboard.press(index % 2 ? "7" : "Backspace");
+  const samples = await repeatedly(browser, app, "keydown", press);
   report(`a keystroke, in the ${view} view`, samples, "work", 50);
 }
 
-initSync({ module: readFileSync("web/generated/core_bg.wasm") });
-for (const name of Object.keys(MODULES)) {
-  console.log(`Analysing ${name}`);
-  againstOpt(modulePath(name));
-}
-await withApp(async (app, browser) => {
-  console.log("A C function of 200 lines");
-  await app.open("long.c", longFunction());
-  for (const view of ["Graph", "SSA", "Recurrences"]) await type(browser, app, view);
-  await stepThrough(browser, app, "it");
-  for (const [name, largest] of Object.entries(MODULES)) {
-    console.log(name);
-    const opening = await traced(browser, app, (measure) =>
-      measure(() => app.openPath(modulePath(name))),
-    );
-    report("opening the file: the page's longest task", opening, "longest", 50);
-    await drawEveryFunction(browser, app);
-    await app.choose("Function", largest);
-    await stepThrough(browser, app, largest);
-  }
-});
+/** Each can be run alone: `npm run bench-app -- lessons`. */
+const PARTS = {
+  async analysis() {
+    initSync({ module: readFileSync("web/generated/core_bg.wasm") });
+    for (const name of Object.keys(MODULES)) {
+      console.log(`Analysing ${name}`);
+      againstOpt(modulePath(name));
+    }
+  },
+  lessons: () =>
+    withApp(async (app, browser) => {
+      console.log("A C function of 200 lines");
+      await app.open("long.c", longFunction(22));
+      for (const view of ["Graph", "SSA", "Recurrences"]) await type(browser, app, view);
+      await stepThroughAll(browser, app, LESSONS);
+    }),
+  real: () =>
+    withApp(async (app, browser) => {
+      for (const [name, largest] of Object.entries(MODULES)) {
+        console.log(`${name}, and its function ${largest}`);
+        const opening = await traced(browser, app, (measure) =>
+          measure(() => app.openPath(modulePath(name))),
+        );
+        report("opening the file: the page's longest task", opening, "longest", 50);
+        await drawEveryFunction(browser, app);
+        await app.choose("Function", largest);
+        await stepThroughAll(browser, app, LESSONS.slice(0, 1));
+      }
+    }),
+  large: () =>
+    withApp(async (app, browser) => {
+      for (const loops of [167, 834]) {
+        await app.open(`${loops}.c`, longFunction(loops));
+        console.log(`A C function of ${await app.blocks.count()} blocks`);
+        await stepThroughAll(browser, app, LESSONS.slice(0, 3));
+        await moveAbout(browser, app);
+      }
+    }),
+};
+
+const named = process.argv.slice(2);
+for (const name of named.length > 0 ? named : Object.keys(PARTS)) await PARTS[name]();

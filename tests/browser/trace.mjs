@@ -3,17 +3,13 @@
 const CATEGORIES = ["blink.user_timing", "disabled-by-default-devtools.timeline"];
 
 /**
- * Runs `script`, which calls `measure(action)` for each thing to be timed. For each, returns the
- * milliseconds of `work` by the page and the worker up to the finished paint, and the page's
- * `longest` task.
+ * Runs `script`, which calls `measure(action, input)` for each thing to be timed. For each, returns the
+ * milliseconds of `work` by the page and the worker up to the finished paint, the page's
+ * `longest` task, and its longest `after` that paint.
  */
 export async function traced(browser, { page }, script) {
   await browser.startTracing(page, { categories: CATEGORIES });
-  await script(async (action) => {
-    await page.evaluate(() => performance.mark("from"));
-    await action();
-    await page.evaluate(painted);
-  });
+  await script((action, input) => measured(page, action, input));
   const { traceEvents } = JSON.parse(await browser.stopTracing());
 
   const marks = (name) =>
@@ -25,20 +21,48 @@ export async function traced(browser, { page }, script) {
   const tasks = traceEvents.filter(
     (event) => event.name === "RunTask" && event.pid === pid && threads.has(event.tid),
   );
+  const time = ({ tdur = 0 }) => tdur / 1000;
   return starts.map((start, index) => {
-    const inside = tasks.filter(({ ts }) => start.ts < ts && ts < ends[index].ts);
-    const time = ({ tdur = 0 }) => tdur / 1000;
+    const between = (from, to) => tasks.filter(({ ts, dur }) => from < ts + dur && ts + dur < to);
+    const inside = between(start.ts, ends[index].ts);
+    const longest = (some) => Math.max(0, ...some.filter((task) => task.tid === tid).map(time));
     return {
       work: inside.reduce((sum, task) => sum + time(task), 0),
-      longest: Math.max(0, ...inside.filter((task) => task.tid === tid).map(time)),
+      longest: longest(inside),
+      after: longest(between(ends[index].ts, starts[index + 1]?.ts ?? 0)),
     };
   });
 }
 
-async function painted() {
-  const frame = () => new Promise(requestAnimationFrame);
-  do await frame();
-  while (document.querySelector("body:not([data-status=idle]), [aria-busy=true]"));
-  await new Promise((resolve) => setTimeout(resolve));
+/**
+ * In the page. Marks the input, and the end of the first frame that has all of its answer. It asks
+ * for no other frame and polls nothing, as that would be timed too.
+ */
+async function watch(input) {
+  if (input) {
+    await new Promise((resolve) => addEventListener(input, resolve, { capture: true, once: true }));
+    performance.mark("from");
+  }
+  const task = () => new Promise((resolve) => setTimeout(resolve));
+  await task();
+  const { body } = document;
+  while (body.dataset.status !== "idle" || body.querySelector(".canvas").ariaBusy === "true") {
+    await new Promise((resolve) => {
+      const observer = new MutationObserver(() => resolve(observer.disconnect()));
+      observer.observe(body, { subtree: true, attributeFilter: ["data-status", "aria-busy"] });
+    });
+  }
+  await new Promise(requestAnimationFrame);
+  await task();
   performance.mark("to");
+  console.debug("painted");
+}
+
+/** Without the type of the `input` event that `action` causes, the time starts before `action`. */
+export async function measured(page, action, input) {
+  const painted = page.waitForEvent("console", (message) => message.text() === "painted");
+  await page.evaluate(input ? `void (${watch})("${input}")` : 'void performance.mark("from")');
+  await action();
+  if (!input) await page.evaluate(watch);
+  await painted;
 }

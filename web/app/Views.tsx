@@ -45,7 +45,7 @@ export function Views({
         role="tabpanel"
         aria-label={view?.title}
       >
-        {name !== undefined && <Stage session={session} camera={camera} name={name} />}
+        {name !== undefined && <Stage session={session} camera={camera} name={name} mayLag />}
         {outline?.functions.length === 0 && (
           <p class="empty">
             <b>There is no function to draw.</b>

@@ -5,6 +5,7 @@ import { searchKeymap } from "@codemirror/search";
 import { Compartment, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import { computed, signal } from "@preact/signals";
+import { isSame } from "../components/memo";
 import { contains } from "../core/functions";
 import {
   type Picture,
@@ -21,9 +22,14 @@ import { overlays, showMarks, showMentions } from "./overlays";
 /** A longer text goes to the core at a pause in the typing, and a shorter one at every key. */
 const LONG_TEXT = 100_000;
 const PAUSE_MS = 300;
+const REST_MS = 50;
 const MOST_PROBLEMS = 500;
 /** In characters. */
 const A_SCREENFUL = 500;
+
+function firstMark({ marks }: Picture): number | undefined {
+  return marks.find(({ range }) => range.from < range.to)?.range.from;
+}
 
 export class Editor {
   readonly view: EditorView;
@@ -31,6 +37,7 @@ export class Editor {
   private readonly sent = signal<Source>();
   private lineage = 0;
   private timer: number | undefined;
+  private turning: number | undefined;
   private shown: Picture | undefined;
 
   constructor(
@@ -47,7 +54,7 @@ export class Editor {
       this.view.dispatch({ effects: language.reconfigure(id ? highlighting(id) : []) }),
     );
     session.latest.subscribe((reading) => this.isCurrent(reading) && this.showProblems(reading));
-    session.picture.subscribe((picture) => this.showPicture(picture));
+    session.picture.subscribe((picture) => this.followPicture(picture));
     session.mentions.subscribe((mentions) => {
       const current = this.isCurrent(session.basis.peek());
       this.view.dispatch({ effects: showMentions(current ? mentions : undefined) });
@@ -142,6 +149,19 @@ export class Editor {
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
+  /** Turning to lines that are not drawn yet takes much of a frame, so that waits for the lesson to rest. */
+  private followPicture(picture: Picture | undefined): void {
+    const { view, shown } = this;
+    clearTimeout(this.turning);
+    const isStep =
+      picture && shown?.reading === picture.reading && shown.request === picture.request;
+    if (isStep && isSame(shown.marks, picture.marks)) return;
+    const mark = picture && firstMark(picture);
+    const isFar = mark !== undefined && !view.hasFocus && !contains(view.viewport, mark);
+    if (isStep && isFar) this.turning = setTimeout(() => this.showPicture(picture), REST_MS);
+    else this.showPicture(picture);
+  }
+
   private showPicture(picture: Picture | undefined): void {
     const { view, shown } = this;
     if (!picture || !this.isCurrent(picture.reading)) {
@@ -151,7 +171,7 @@ export class Editor {
     this.shown = picture;
     const effects = showMarks(view.state, picture.marks);
     const isNew = !shown || subjectName(shown) !== subjectName(picture);
-    const mark = picture.marks.find(({ range }) => range.from < range.to)?.range.from;
+    const mark = firstMark(picture);
     const start = picture.reading.outline.functions[picture.request.function]?.range.from ?? 0;
     const isNearStart = mark === undefined || mark - start < A_SCREENFUL;
     // The text never moves under someone who is typing in it.

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { memo } from "./memo";
 
 const PATHS = {
   first: "M4 3.5v9M12 3.5 7.5 8l4.5 4.5",
@@ -20,13 +21,11 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS;
 
-export function Icon({ name }: { name: IconName }): VNode {
-  return (
-    <svg class={`icon icon-${name}`} viewBox="0 0 16 16" aria-hidden="true">
-      <path d={PATHS[name]} />
-    </svg>
-  );
-}
+export const Icon = memo(({ name }: { name: IconName }) => (
+  <svg class={`icon icon-${name}`} viewBox="0 0 16 16" aria-hidden="true">
+    <path d={PATHS[name]} />
+  </svg>
+));
 
 interface Props {
   icon: IconName;

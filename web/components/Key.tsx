@@ -1,19 +1,27 @@
-import { Fragment, type VNode } from "preact";
 import type { KeyEntry } from "../generated/core";
-import { Svg } from "./Svg";
-import { Text } from "./Text";
+import { memo } from "./memo";
+import { plainText, Text } from "./Text";
 
-export function Key({ entries }: { entries: KeyEntry[] }): VNode {
-  return (
-    <dl class="key">
-      {entries.map(({ sample, meaning }) => (
-        <Fragment>
-          <dt>{"svg" in sample ? <Svg markup={sample.svg} /> : <Text prose={sample.text} />}</dt>
-          <dd>
-            <Text prose={meaning} />
-          </dd>
-        </Fragment>
-      ))}
-    </dl>
-  );
-}
+const Entry = memo(({ sample, meaning }: KeyEntry) => (
+  <>
+    {"svg" in sample ? (
+      // The core escapes every name.
+      <dt dangerouslySetInnerHTML={{ __html: sample.svg }} />
+    ) : (
+      <dt>
+        <Text prose={sample.text} />
+      </dt>
+    )}
+    <dd>
+      <Text prose={meaning} />
+    </dd>
+  </>
+));
+
+export const Key = memo(({ entries }: { entries: KeyEntry[] }) => (
+  <dl class="key">
+    {entries.map((entry) => (
+      <Entry key={plainText(entry.meaning)} {...entry} />
+    ))}
+  </dl>
+));

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Lesson, Milestone } from "../generated/core";
 import { onKey } from "./events";
+import { memo } from "./memo";
 
 const GAP = 5;
 const CHARACTER = 6.9;
@@ -55,6 +56,27 @@ function spaced(ticks: Milestone[], stretches: Stretch[]): Milestone[] {
   });
 }
 
+/** `done` is how far the step is into it, if it is the current one. */
+const Phase = memo(({ label, left, width, done }: Stretch & { done: number | boolean }) => (
+  <div
+    class={typeof done === "number" ? "phase current" : done ? "phase past" : "phase"}
+    style={{ left: `${left}px`, width: `${width}px`, "--done": `${Number(done)}px` }}
+  >
+    {label}
+  </div>
+));
+
+const Ticks = memo((props: { ticks: Milestone[]; stretches: Stretch[]; current: number }) =>
+  props.ticks.map(({ step, label }, index) => (
+    <div
+      class={index === props.current ? "tick current" : "tick"}
+      style={{ left: `${position(props.stretches, step)}px` }}
+    >
+      {label}
+    </div>
+  )),
+);
+
 interface Props {
   lesson: Lesson;
   step: number;
@@ -103,26 +125,10 @@ export function Scrubber({ lesson, step, onStep }: Props): VNode {
       }
     >
       {stretches.map((stretch) => (
-        <div
-          class={stretch === phase ? "phase current" : stretch.step < step ? "phase past" : "phase"}
-          style={{
-            left: `${stretch.left}px`,
-            width: `${stretch.width}px`,
-            "--done": `${x - stretch.left}px`,
-          }}
-        >
-          {stretch.label}
-        </div>
+        <Phase {...stretch} done={stretch === phase ? x - stretch.left : stretch.step < step} />
       ))}
-      {ticks.map((shown) => (
-        <div
-          class={shown === tick ? "tick current" : "tick"}
-          style={{ left: `${position(stretches, shown.step)}px` }}
-        >
-          {shown.label}
-        </div>
-      ))}
-      <div class="thumb" style={{ left: `${x}px` }} />
+      <Ticks ticks={ticks} stretches={stretches} current={ticks.indexOf(tick as Milestone)} />
+      <div class="thumb" style={{ translate: `calc(${x}px - 50%)` }} />
     </div>
   );
 }

@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import type { Session } from "../core/session";
-import type { Content, Panel, Prose } from "../generated/core";
+import type { Content, Panel, Prose, Section } from "../generated/core";
 import { Chips, List, revealCurrent, Stacks, Table } from "./collections";
 import { Chooser, Fields } from "./controls";
 import { pickClicked } from "./events";
 import { Icon } from "./Icon";
+import { memo } from "./memo";
 import { Quiz } from "./Quiz";
 import { Svg } from "./Svg";
 import { Text, withPhi } from "./Text";
@@ -17,7 +18,13 @@ function Paragraph({ prose, class: look }: { prose: Prose; class?: string }): VN
   );
 }
 
-function Body({ content, session }: { content: Content; session: Session }): VNode {
+const Line = memo(({ prose, current }: { prose: Prose; current: boolean }) => (
+  <li aria-current={current}>
+    <Text prose={prose} />
+  </li>
+));
+
+function body({ content, session }: { content: Content; session: Session }): VNode {
   switch (content.kind) {
     case "headline":
       return <Paragraph class="headline" prose={content.value} />;
@@ -77,41 +84,47 @@ function Body({ content, session }: { content: Content; session: Session }): VNo
       return (
         <ol class="pseudocode">
           {content.value.lines.map((line, index) => (
-            <li aria-current={index === content.value.current}>
-              <Paragraph prose={line} />
-            </li>
+            <Line prose={line} current={index === content.value.current} />
           ))}
         </ol>
       );
   }
 }
 
+const Body = memo(body);
+
+const Part = memo(({ title, aside, contents, session }: Section & { session: Session }) => (
+  <section>
+    {title && (
+      <h3>
+        <span>{withPhi(title)}</span> <small>{withPhi(aside)}</small>
+      </h3>
+    )}
+    {contents.map((content) => (
+      <Body content={content} session={session} />
+    ))}
+  </section>
+));
+
+const Head = memo(
+  ({ title, menu, choice, session }: Omit<Panel, "sections"> & { session: Session }) => (
+    <div class="head">
+      {menu ? <Chooser choice={menu} session={session} /> : <h2>{withPhi(title)}</h2>}
+      {choice && <Chooser choice={choice} session={session} />}
+    </div>
+  ),
+);
+
 export function SidePanel({ session, panel }: { session: Session; panel: Panel }): VNode {
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a key pressed on a link inside makes a click
     <aside class="panel" aria-label={panel.title} onClick={(event) => pickClicked(session, event)}>
-      <div class="head">
-        {panel.menu ? (
-          <Chooser choice={panel.menu} session={session} />
-        ) : (
-          <h2>{withPhi(panel.title)}</h2>
-        )}
-        {panel.choice && <Chooser choice={panel.choice} session={session} />}
-      </div>
+      <Head title={panel.title} menu={panel.menu} choice={panel.choice} session={session} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
       <div class="sections" tabIndex={0}>
         {panel.quiz && <Quiz session={session} quiz={panel.quiz} />}
-        {panel.sections.map(({ title, aside, contents }) => (
-          <section>
-            {title && (
-              <h3>
-                <span>{withPhi(title)}</span> <small>{withPhi(aside)}</small>
-              </h3>
-            )}
-            {contents.map((content) => (
-              <Body content={content} session={session} />
-            ))}
-          </section>
+        {panel.sections.map((section, index) => (
+          <Part key={section.title || index} {...section} session={session} />
         ))}
       </div>
     </aside>

@@ -9,6 +9,8 @@ import { Painter } from "./painter";
 
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 80;
+/** Below this scale, text is a smudge. */
+const SMUDGED = 0.35;
 
 /** What the stage needs of a camera. */
 export type Viewpoint = Pick<
@@ -19,9 +21,11 @@ export type Viewpoint = Pick<
 interface Props {
   session: Session;
   camera: Viewpoint;
+  /** Whether the picture's drawing need keep up with a lesson only where it is in sight. */
+  mayLag?: boolean;
 }
 
-function light(canvas: HTMLElement, names: string[] = []): void {
+function light(canvas: Element, names: string[] = []): void {
   for (const element of canvas.querySelectorAll(".lit")) element.classList.remove("lit");
   if (names.length === 0) return;
   const wanted = new Set<string | null>(names);
@@ -31,14 +35,21 @@ function light(canvas: HTMLElement, names: string[] = []): void {
 }
 
 /** Keeps the canvas up with the session and the camera. Returns what ends that. */
-function keepPainted({ session, camera }: Props, canvas: HTMLElement): () => void {
-  const painter = new Painter(canvas, () => light(canvas, session.mentions.peek()?.names));
-  const stopLighting = session.mentions.subscribe((mentions) => light(canvas, mentions?.names));
+function keepPainted({ session, camera, mayLag }: Props, canvas: HTMLElement): () => void {
+  const painter = new Painter(canvas, (svg) => light(svg, session.mentions.peek()?.names));
+  const stopLighting = session.mentions.subscribe((mentions) =>
+    light(painter.svg, mentions?.names),
+  );
   const stopPainting = effect(() => {
     const picture = session.picture.value;
     if (!picture) return;
     camera.show(subjectName(picture), picture.graph, picture.focus);
-    painter.paint(picture.drawing, camera.sight.value);
+    const { drawing } = picture;
+    const sight = camera.sight.value;
+    canvas.classList.toggle("distant", sight.scale < SMUDGED);
+    session.sight.value = mayLag && !drawing.isSmall ? sight : undefined;
+    if (drawing.isSmall) painter.paint(drawing);
+    else painter.paint(drawing, sight, sight.scale >= SMUDGED);
     return () => painter.stop();
   });
   return () => {
@@ -50,21 +61,26 @@ function keepPainted({ session, camera }: Props, canvas: HTMLElement): () => voi
 /** Picks the block that comes `offset` after the picked one. */
 function pickBlock(session: Session, canvas: HTMLElement, offset: 1 | -1): void {
   const blocks = canvas.querySelectorAll<SVGElement>("[data-block][data-pick]");
-  const picks = Array.from(blocks, (block) => block.dataset.pick);
+  // Those in sight come first in the document, wherever they are in the function.
+  const place = (block: SVGElement): number => Number(block.dataset.key?.replace("card", ""));
+  const picks = [...blocks].sort((a, b) => place(a) - place(b)).map((block) => block.dataset.pick);
   const index = picks.indexOf(session.request.value.pick);
   session.ask({
     pick: picks.at(index < 0 ? Math.min(offset, 0) : (index + offset) % picks.length),
   });
 }
 
-export function Stage({ session, camera, name }: Props & { name: string }): VNode {
+export function Stage({ session, camera, mayLag, name }: Props & { name: string }): VNode {
   const viewport = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLDivElement>(null);
   useLayoutEffect(
     () => camera.attach(viewport.current as HTMLElement, canvas.current as HTMLElement),
     [],
   );
-  useLayoutEffect(() => keepPainted({ session, camera }, canvas.current as HTMLElement), []);
+  useLayoutEffect(
+    () => keepPainted({ session, camera, mayLag }, canvas.current as HTMLElement),
+    [],
+  );
 
   const point = (name: string | undefined): void => {
     session.target.value = name === undefined ? undefined : { name };

@@ -16,9 +16,9 @@ export function Svg({ markup, class: look, scrolls, onPainted }: Props): VNode {
   const host = useRef<HTMLDivElement>(null);
   const painter = useRef<Painter>(null);
   useLayoutEffect(() => {
-    painter.current ??= new Painter(host.current as HTMLElement, onPainted);
+    painter.current ??= new Painter(host.current as HTMLElement);
     painter.current.paint(toDrawing(markup));
-    return () => painter.current?.stop();
+    onPainted?.(host.current as HTMLElement);
   }, [markup]);
   return <div ref={host} class={look} tabIndex={scrolls ? 0 : undefined} />;
 }

@@ -1,5 +1,6 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { ComponentChildren } from "preact";
 import type { Prose, Run } from "../generated/core";
+import { memo } from "./memo";
 
 const SERIES = 4;
 
@@ -22,13 +23,16 @@ export function withPhi(text: string): ComponentChildren {
 }
 
 /** Not a component, as a panel has hundreds and a step must be quick. */
-function piece(run: Run): VNode {
-  const look = `font-${run.font} tone-${run.tone} ${seriesClass(run.series)}`;
-  const content = [
-    withPhi(run.text),
-    run.subscript && <sub>{run.subscript}</sub>,
-    run.superscript && <sup>{run.superscript}</sup>,
-  ];
+function piece(run: Run): ComponentChildren {
+  const { font, tone, series, subscript, superscript } = run;
+  const look = `font-${font} tone-${tone} ${seriesClass(series)}`;
+  const text = withPhi(run.text);
+  const content =
+    subscript || superscript
+      ? [text, subscript && <sub>{subscript}</sub>, superscript && <sup>{superscript}</sup>]
+      : text;
+  const isBare = font === "text" && tone === "plain" && series === undefined;
+  if (run.pick === undefined && isBare) return content;
   if (run.pick === undefined) return <span class={look}>{content}</span>;
   return (
     <button type="button" class={`link ${look}`} data-pick={run.pick}>
@@ -37,6 +41,4 @@ function piece(run: Run): VNode {
   );
 }
 
-export function Text({ prose }: { prose: Prose }): VNode {
-  return <>{prose.map(piece)}</>;
-}
+export const Text = memo(({ prose }: { prose: Prose }) => prose.map(piece));

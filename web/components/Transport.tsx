@@ -1,6 +1,6 @@
 // Steps through a lesson.
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Session } from "../core/session";
 import type { Lesson, Prose } from "../generated/core";
 import { Select } from "./controls";
@@ -43,7 +43,7 @@ export function Transport({ session, lesson, step, sentence, keyScope }: Props):
   };
   const by = (steps: number) => (): void => go(session.step.value + steps);
   const play = (): void => {
-    if (!playing) session.goTo(step >= last ? 0 : step + 1);
+    if (!playing) session.goTo(session.step.value >= last ? 0 : session.step.value + 1);
     setPlaying(!playing);
   };
 
@@ -65,8 +65,9 @@ export function Transport({ session, lesson, step, sentence, keyScope }: Props):
     return () => keyScope?.removeEventListener("keydown", listener);
   });
 
-  return (
-    <section class="transport" aria-label="Lesson">
+  // These are drawn again only when they change, which few steps do.
+  const buttons = useMemo(
+    () => (
       <div class="buttons">
         <IconButton icon="first" label="First step" idle={step === 0} onClick={() => go(0)} />
         <IconButton icon="previous" label="Previous step" idle={step === 0} onClick={by(-1)} />
@@ -79,16 +80,29 @@ export function Transport({ session, lesson, step, sentence, keyScope }: Props):
         <IconButton icon="next" label="Next step" idle={step === last} onClick={by(1)} />
         <IconButton icon="last" label="Last step" idle={step === last} onClick={() => go(last)} />
       </div>
+    ),
+    [playing, step === 0, step === last, last],
+  );
+  const speeds = useMemo(
+    () => (
+      <Select
+        label="Speed"
+        names={SPEEDS.map((option) => `Speed ${option}×`)}
+        chosen={SPEEDS.indexOf(speed)}
+        onChoose={(index) => setSpeed(SPEEDS[index] ?? 1)}
+      />
+    ),
+    [speed],
+  );
+
+  return (
+    <section class="transport" aria-label="Lesson">
+      {buttons}
       <div class="counter">
         <span>
           <b>Step {step + 1}</b> of {lesson.steps}
         </span>
-        <Select
-          label="Speed"
-          names={SPEEDS.map((option) => `Speed ${option}×`)}
-          chosen={SPEEDS.indexOf(speed)}
-          onChoose={(index) => setSpeed(SPEEDS[index] ?? 1)}
-        />
+        {speeds}
       </div>
       {/* biome-ignore lint/a11y/useKeyWithClickEvents: a key pressed on a link inside makes a click */}
       <p

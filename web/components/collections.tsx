@@ -3,37 +3,47 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Session } from "../core/session";
 import type { ListItem, Prose, Stack, TableRow } from "../generated/core";
+import { memo } from "./memo";
 import { Text } from "./Text";
 
 /** Scrolls `box`, and never the page around it, until what is current in it shows. */
 export function revealCurrent(box: HTMLElement): void {
-  const current = box.querySelector('[aria-current="true"]')?.getBoundingClientRect();
-  if (!current) return;
-  const { left, right, top, bottom } = box.getBoundingClientRect();
-  if (current.left < left || current.right > right) {
-    box.scrollLeft += (current.left + current.right - left - right) / 2;
-  }
-  if (current.top < top || current.bottom > bottom) {
-    box.scrollTop += (current.top + current.bottom - top - bottom) / 2;
-  }
+  // An observer is first told of a size after the frame's own layout, so measuring then forces none.
+  const observer = new ResizeObserver(() => {
+    observer.disconnect();
+    const current = box.querySelector('[aria-current="true"]')?.getBoundingClientRect();
+    if (!current) return;
+    const { left, right, top, bottom } = box.getBoundingClientRect();
+    if (current.left < left || current.right > right) {
+      box.scrollLeft += (current.left + current.right - left - right) / 2;
+    }
+    if (current.top < top || current.bottom > bottom) {
+      box.scrollTop += (current.top + current.bottom - top - bottom) / 2;
+    }
+  });
+  observer.observe(box);
 }
-
-const BATCH = 60;
 
 interface ExcerptProps<T> {
   items: T[];
   /** The index of the item that must show, or -1. */
   current: number;
+  /** How many to show at first. */
+  batch?: number;
   class: string;
   children(shown: T[]): ComponentChildren;
 }
 
 /** The items around the current one, and more on request, so that a step costs the same in any function. */
-function Excerpt<T>({ items, current, class: look, children }: ExcerptProps<T>): VNode {
-  const [size, setSize] = useState(BATCH);
+function Excerpt<T>({ items, current, batch = 60, class: look, children }: ExcerptProps<T>): VNode {
+  const [batches, setBatches] = useState(1);
   const box = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => revealCurrent(box.current as HTMLElement), [current]);
-  const start = Math.max(0, Math.min(current - size / 2, items.length - size));
+  // A few more are less in the way than a link to them.
+  const size = items.length <= batch * batches + 3 ? items.length : batch * batches;
+  const start = Math.max(0, Math.min(current - (size >> 1), items.length - size));
+  useLayoutEffect(() => {
+    if (current >= 0) revealCurrent(box.current as HTMLElement);
+  }, [current, items, size]);
   return (
     <div class="excerpt">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
@@ -41,8 +51,8 @@ function Excerpt<T>({ items, current, class: look, children }: ExcerptProps<T>):
         {children(items.slice(start, start + size))}
       </div>
       {items.length > size && (
-        <button type="button" class="link more" onClick={() => setSize(size * 4)}>
-          {size} of {items.length}: show more
+        <button type="button" class="link more" onClick={() => setBatches(batches * 5)}>
+          Show more
         </button>
       )}
     </div>
@@ -76,23 +86,31 @@ export function List({ items, session }: { items: ListItem[]; session: Session }
   );
 }
 
-export function Table({ head, rows }: { head: Prose[]; rows: TableRow[] }): VNode {
-  const cells = (Cell: "th" | "td", row: Prose[]): VNode[] =>
-    row.map((cell) => (
+const Row = memo(({ cells, current, cell: Cell }: Partial<TableRow> & { cell: "th" | "td" }) => (
+  <tr aria-current={current}>
+    {cells?.map((prose) => (
       <Cell>
-        <Text prose={cell} />
+        <Text prose={prose} />
       </Cell>
-    ));
+    ))}
+  </tr>
+));
+
+/** As many as the table's box has room for. */
+const TABLE_ROWS = 8;
+
+export function Table({ head, rows }: { head: Prose[]; rows: TableRow[] }): VNode {
+  const current = rows.findIndex((row) => row.current);
   return (
-    <Excerpt class="table" items={rows} current={rows.findIndex((row) => row.current)}>
+    <Excerpt class="table" items={rows} current={current} batch={TABLE_ROWS}>
       {(shown) => (
         <table>
           <thead>
-            <tr>{cells("th", head)}</tr>
+            <Row cell="th" cells={head} />
           </thead>
           <tbody>
             {shown.map((row) => (
-              <tr aria-current={row.current}>{cells("td", row.cells)}</tr>
+              <Row cell="td" {...row} />
             ))}
           </tbody>
         </table>
@@ -118,7 +136,7 @@ export function Chips({ chips }: { chips: Prose[] }): VNode {
 /** A taller stack shows its top, and how many lie below. */
 const STACK_HEIGHT = 3;
 
-function Pile({ stack: { name, entries, note, fresh } }: { stack: Stack }): VNode {
+const Pile = memo(({ name, entries, note, fresh }: Stack) => {
   const hidden = entries.length > STACK_HEIGHT ? entries.length - STACK_HEIGHT + 1 : 0;
   return (
     <figure class={fresh ? "stack fresh" : "stack"} aria-current={note !== ""}>
@@ -134,12 +152,12 @@ function Pile({ stack: { name, entries, note, fresh } }: { stack: Stack }): VNod
       {note && <small>{note}</small>}
     </figure>
   );
-}
+});
 
 export function Stacks({ stacks }: { stacks: Stack[] }): VNode {
   return (
     <Excerpt class="stacks" items={stacks} current={stacks.findIndex((stack) => stack.note !== "")}>
-      {(shown) => shown.map((stack) => <Pile stack={stack} />)}
+      {(shown) => shown.map((stack) => <Pile {...stack} />)}
     </Excerpt>
   );
 }

@@ -1,124 +1,151 @@
-// Keeps a drawing on the page at a cost that follows the size of the screen, and not of the function:
-// it touches only what changed, leaves out rows that are out of sight, and spreads the rest over frames.
+// Keeps a drawing on the page at a cost that follows the size of the screen, and not of the function.
+// The browser lays out and paints only the parts that are in sight. The others wait in a store that
+// it skips, where scripts can still find every block, loop and edge.
 import type { Drawing, Part } from "../core/drawing";
 import type { Rect } from "../generated/core";
 
 const SVG = "http://www.w3.org/2000/svg";
 /** Characters of markup a frame. Their layout takes the time, and that cannot be timed from here. */
-const BUDGET = 40_000;
-/** A drawing with no more markup than this is put on the page whole, at any zoom. */
-const SMALL = 80_000;
-/** Parts are grouped by this many, so that the browser can skip a group that is out of sight. */
-const BUNDLE = 24;
+const BUDGET = 50_000;
+/** What a character costs in the store, where it is only parsed. */
+const STORED_COST = 0.5;
+/** How far a part may paint outside its box. */
+const SPILL = 6;
+/** Rows come and go by this many, so that a slow pan seldom changes a card. */
+const BATCH = 4;
 
-/** A group that holds some markup. */
-class Slot {
-  readonly group = document.createElementNS(SVG, "g");
+/** Gathers markup, as the parser costs more to start than to run. */
+class Press {
+  /** How many characters it was given. */
+  spent = 0;
   private markup = "";
+  private readonly takers: ((group: Element) => void)[] = [];
 
-  /** Returns how many characters that took. */
-  fill(markup: string): number {
-    if (markup === this.markup) return 0;
-    this.group.innerHTML = this.markup = markup;
-    return markup.length;
+  add(markup: string, take: (group: Element) => void): void {
+    this.markup += `<g>${markup}</g>`;
+    this.takers.push(take);
+    this.spent += markup.length;
+  }
+
+  run(): void {
+    const holder = document.createElementNS(SVG, "g");
+    if (this.markup) holder.innerHTML = this.markup;
+    const groups = [...holder.children];
+    for (const [index, take] of this.takers.entries()) take(groups[index] as Element);
   }
 }
 
-/** From the first to just past the last. */
-type Range = [number, number];
+/** The place of one part. */
+class Slot {
+  group: Element = document.createElementNS(SVG, "g");
+  private part: Part | undefined;
+  private rows: string[] = [];
 
-class PartSlot {
-  readonly shell = new Slot();
-  private readonly rows = new Map<number, Slot>();
-  private readonly list = document.createElementNS(SVG, "g");
-  /** The keys of the drawing that it last showed a part of, which the steps of a lesson share. */
-  keys: Drawing["keys"] | undefined;
-
-  /** Returns how many characters that took. It stops early only if that is `budget` or more. */
-  fill(part: Part, [from, to]: Range, budget: number): number {
-    let spent = this.shell.fill(part.shell);
-    if (spent > 0 && part.box)
-      this.shell.group.querySelector("[data-rows]")?.replaceWith(this.list);
-    this.keepRows([from, to]);
-    for (let index = from; index < to && spent < budget; index++) {
-      spent += (this.rows.get(index) ?? this.addRow(index)).fill(part.rows[index] as string);
+  fill(part: Part, rows: string[], press: Press): void {
+    const before = this.rows;
+    const isSameFrame = part.head === this.part?.head && part.tail === this.part.tail;
+    this.part = part;
+    this.rows = rows;
+    if (isSameFrame && rows.length === before.length) {
+      for (const [index, row] of rows.entries()) {
+        if (row === before[index]) continue;
+        press.add(row, (group) => {
+          this.group.querySelector("[data-rows]")?.children[index]?.replaceWith(group);
+        });
+      }
+      return;
     }
-    return spent;
-  }
-
-  keepRows([from, to]: Range): void {
-    for (const [index, row] of this.rows) {
-      if (from <= index && index < to) continue;
-      row.group.remove();
-      this.rows.delete(index);
-    }
-  }
-
-  private addRow(index: number): Slot {
-    const [row, above] = [new Slot(), this.rows.get(index - 1)];
-    if (above) above.group.after(row.group);
-    else this.list.prepend(row.group);
-    this.rows.set(index, row);
-    return row;
+    const list = rows.length > 0 ? `<g data-rows=""><g>${rows.join("</g><g>")}</g></g>` : "";
+    press.add(part.head + list + part.tail, (group) => {
+      this.group.replaceWith(group);
+      this.group = group;
+    });
   }
 }
 
-function rowsWithin(sight: Rect | undefined, part: Part): Range {
-  const { box } = part;
-  if (!sight || !box || !overlap(sight, box)) return [0, 0];
-  const { length } = part.rows;
-  const rowAt = (y: number): number =>
-    Math.max(0, Math.min(length, Math.round(((y - box.y) / box.height) * length)));
-  return [rowAt(sight.y), rowAt(sight.y + sight.height)];
+function rowsWithin(sight: Rect | undefined, { box, rows }: Part): string[] {
+  if (!sight || !box) return rows;
+  const batchAt = (y: number): number =>
+    Math.max(0, ((y - box.y) / box.height) * rows.length) / BATCH;
+  const [top, bottom] = [batchAt(sight.y - SPILL), batchAt(sight.y + sight.height + SPILL)];
+  return rows.slice(BATCH * Math.floor(top), BATCH * Math.ceil(bottom));
 }
 
-function overlap(a: Rect, b: Rect): boolean {
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+function isWithin(sight: Rect | undefined, { box }: Part): boolean {
+  if (!sight || !box) return true;
+  return (
+    sight.x - SPILL < box.x + box.width &&
+    box.x < sight.x + sight.width + SPILL &&
+    sight.y - SPILL < box.y + box.height &&
+    box.y < sight.y + sight.height + SPILL
+  );
 }
 
 export class Painter {
-  private readonly svg = document.createElementNS(SVG, "svg");
-  private readonly slots: PartSlot[] = [];
+  /** What is in sight. */
+  readonly svg = document.createElementNS(SVG, "svg");
+  private readonly store = document.createElementNS(SVG, "svg");
+  private readonly shelf = document.createElement("div");
+  private readonly slots: (Slot | undefined)[] = [];
+  /** The indices of the slots that are in `svg`. */
+  private seen: number[] = [];
+  /** The steps of a lesson share their keys. A stored part may lag behind them, but not behind another page. */
+  private stocked: { keys?: Drawing["keys"]; count: number } = { count: 0 };
   private root = "";
   private frame = 0;
 
   /** The markup must come from the core, which escapes every name in it. */
   constructor(
     private readonly host: HTMLElement,
-    private readonly onPainted?: (host: HTMLElement) => void,
+    private readonly onPainted?: (svg: Element) => void,
   ) {
+    this.shelf.className = "store";
+    this.shelf.append(this.store);
     host.append(this.svg);
   }
 
-  /** `sight` is the part of the drawing in which text can be read, if any. */
-  paint({ root, parts, keys }: Drawing, sight?: Rect): void {
+  /** Without a `sight`, all of it is painted at once. */
+  paint({ root, parts, keys }: Drawing, sight?: Rect, hasText = true): void {
     this.stop();
     this.setRoot(root);
-    for (const { shell } of this.slots.splice(parts.length)) shell.group.remove();
-    const isSmall = parts.reduce((sum, part) => sum + part.line.length, 0) <= SMALL;
-    const work = parts.flatMap((part, index) => {
-      const range: Range = isSmall ? [0, part.rows.length] : rowsWithin(sight, part);
-      const slot = this.slots[index] ?? this.addSlot();
-      // A card that is out of sight may lag some steps behind, until it comes into sight.
-      const mayLag =
-        !isSmall && sight && part.box && !overlap(sight, part.box) && slot.keys === keys;
-      if (mayLag) slot.keepRows(range);
-      return mayLag ? [] : [{ part, range, slot }];
-    });
-    // What the reader can see comes first.
-    const isSeen = ({ range: [from, to] }: { range: Range }): number => Number(from < to);
-    work.sort((a, b) => isSeen(b) - isSeen(a));
+    for (const slot of this.slots.splice(parts.length)) slot?.group.remove();
+    if (keys !== this.stocked.keys) this.stocked = { keys, count: 0 };
+    if (!sight) this.shelf.remove();
+    else if (!this.shelf.parentNode) this.host.append(this.shelf);
+
+    const seen: number[] = [];
+    for (let index = 0; index < parts.length; index++) {
+      if (isWithin(sight, parts[index] as Part)) seen.push(index);
+    }
+    const isUnseen = (index: number): boolean => !!parts[index] && !isWithin(sight, parts[index]);
+    const leaving = this.seen.filter(isUnseen);
+    this.seen = seen;
 
     const slice = (): void => {
-      let budget = isSmall ? Number.POSITIVE_INFINITY : BUDGET;
-      const done = work.every(({ part, range, slot }) => {
-        budget -= slot.fill(part, range, budget);
-        slot.keys = keys;
-        return budget > 0;
-      });
-      this.host.setAttribute("aria-busy", String(!done));
-      if (done) this.onPainted?.(this.host);
-      else this.frame = requestAnimationFrame(slice);
+      const press = new Press();
+      const put = (index: number): void => {
+        const slot = this.slot(index);
+        slot.fill(parts[index] as Part, [], press);
+        if (slot.group.parentNode !== this.store) this.store.append(slot.group);
+      };
+      leaving.splice(0).forEach(put);
+      const limit = sight ? press.spent + BUDGET : Number.POSITIVE_INFINITY;
+      let next = this.svg.firstChild;
+      for (const index of seen) {
+        const [slot, part] = [this.slot(index), parts[index] as Part];
+        if (slot.group === next) next = next.nextSibling;
+        else this.svg.insertBefore(slot.group, next);
+        if (press.spent < limit) slot.fill(part, hasText ? rowsWithin(sight, part) : [], press);
+      }
+      const storeLimit = press.spent + (limit - press.spent) / STORED_COST;
+      for (; press.spent < storeLimit && this.stocked.count < parts.length; this.stocked.count++) {
+        if (isUnseen(this.stocked.count)) put(this.stocked.count);
+      }
+      const isBusy = press.spent >= storeLimit;
+      press.run();
+      if (this.host.ariaBusy !== `${isBusy}`) this.host.ariaBusy = `${isBusy}`;
+      if (isBusy) this.frame = requestAnimationFrame(slice);
+      this.onPainted?.(this.svg);
     };
     slice();
   }
@@ -127,12 +154,9 @@ export class Painter {
     cancelAnimationFrame(this.frame);
   }
 
-  private addSlot(): PartSlot {
-    const slot = new PartSlot();
-    const bundle = this.svg.children[Math.floor(this.slots.length / BUNDLE)];
-    (bundle ?? this.svg.appendChild(document.createElementNS(SVG, "g"))).append(slot.shell.group);
-    this.slots.push(slot);
-    return slot;
+  private slot(index: number): Slot {
+    this.slots[index] ??= new Slot();
+    return this.slots[index];
   }
 
   private setRoot(root: string): void {
@@ -140,10 +164,11 @@ export class Painter {
     this.root = root;
     const holder = document.createElement("div");
     holder.innerHTML = root;
-    const model = holder.children[0] as Element;
-    for (const name of this.svg.getAttributeNames()) this.svg.removeAttribute(name);
-    for (const { namespaceURI, name, value } of model.attributes) {
-      this.svg.setAttributeNS(namespaceURI, name, value);
+    for (const svg of [this.svg, this.store]) {
+      for (const name of svg.getAttributeNames()) svg.removeAttribute(name);
+      for (const { namespaceURI, name, value } of (holder.children[0] as Element).attributes) {
+        svg.setAttributeNS(namespaceURI, name, value);
+      }
     }
   }
 }

@@ -1,24 +1,25 @@
 import type { Patch, Rect } from "../generated/core";
 
-/** A child of an SVG's root. A card says where it is, and has a tab on either side of each row. */
+/** In characters of markup. */
+const SMALL = 80_000;
+
+/** A child of an SVG's root. It may say where it is, and a card has a tab on either side of each row. */
 export class Part {
-  /** Its markup, with an empty `data-rows` group in place of its rows. */
-  readonly shell: string;
-  /** What the rows fill, from top to bottom. */
+  /** Its markup before and after its rows. */
+  readonly head: string;
+  readonly tail: string;
+  /** A card's rows fill it from top to bottom. */
   readonly box: Rect | undefined;
   private split: string[] | undefined;
 
   constructor(readonly line: string) {
+    const tab = line.indexOf("\t");
+    this.head = tab < 0 ? line : line.slice(0, tab);
+    this.tail = tab < 0 ? "" : line.slice(line.lastIndexOf("\t") + 1);
     const place = /^<[^>]* data-box="([^"]*)"/.exec(line)?.[1];
-    this.shell = line;
     if (place === undefined) return;
     const [x = 0, y = 0, width = 0, height = 0] = place.split(" ").map(Number);
     this.box = { x, y, width, height };
-    const [head, tail] = [
-      line.slice(0, line.indexOf("\t")),
-      line.slice(line.lastIndexOf("\t") + 1),
-    ];
-    this.shell = `${head}<g data-rows=""></g>${tail}`;
   }
 
   /** On demand, as most cards are never looked at. */
@@ -35,6 +36,8 @@ export interface Drawing {
   parts: readonly Part[];
   /** The index of the part that has each `data-key`. */
   keys: ReadonlyMap<string, number>;
+  /** Whether there is so little of it that the page shows it whole, at any zoom. */
+  isSmall: boolean;
 }
 
 /** The core writes each child of the root on a line of its own. */
@@ -46,7 +49,8 @@ export function toDrawing(svg: string): Drawing {
     const key = /^<[^>]* data-key="([^"]*)"/.exec(line)?.[1];
     if (key !== undefined) keys.set(key, index);
   }
-  return { root: svg.slice(0, start), parts: lines.map((line) => new Part(line)), keys };
+  const parts = lines.map((line) => new Part(line));
+  return { root: svg.slice(0, start), parts, keys, isSmall: svg.length <= SMALL };
 }
 
 export function patched(drawing: Drawing, patches: Patch[]): Drawing {
@@ -62,4 +66,13 @@ export function patched(drawing: Drawing, patches: Patch[]): Drawing {
 /** The whole SVG. */
 export function markupOf({ root, parts }: Drawing): string {
   return `${root}${parts.map((part) => part.line).join("")}</svg>`;
+}
+
+export function holds(outer: Rect, inner: Rect): boolean {
+  return (
+    outer.x <= inner.x &&
+    outer.y <= inner.y &&
+    inner.x + inner.width <= outer.x + outer.width &&
+    inner.y + inner.height <= outer.y + outer.height
+  );
 }

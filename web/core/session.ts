@@ -2,8 +2,17 @@
 // the difference between the two, so only the newest wish is ever worked on.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Remote } from "comlink";
-import type { Action, Frame, Mentions, Outline, Page, Request, Target } from "../generated/core";
-import { type Drawing, patched, toDrawing } from "./drawing";
+import type {
+  Action,
+  Frame,
+  Mentions,
+  Outline,
+  Page,
+  Rect,
+  Request,
+  Target,
+} from "../generated/core";
+import { type Drawing, holds, patched, toDrawing } from "./drawing";
 import { follow, isFaultless, namesake } from "./functions";
 import { excerpt, functionName, locate, type Place, type StepName } from "./place";
 import { type Job, Runner } from "./runner";
@@ -25,7 +34,7 @@ export interface Reading {
 }
 
 /** A page, at a step of its lesson if it has one. */
-export interface Picture extends Page, Partial<Pick<Frame, "sentence">> {
+export interface Picture extends Page, Partial<Pick<Frame, "sentence" | "fresh">> {
   reading: Reading;
   request: Request;
   drawing: Drawing;
@@ -54,6 +63,9 @@ export class Session {
   });
   readonly step = signal(0);
   readonly target = signal<Target>();
+  /** Where a large graph must keep up with the lesson. Absent, all of it does. */
+  readonly sight = signal<Rect>();
+  private readonly lags = computed(() => !isFresh(this.picture.value, this.sight.value));
 
   /** The newest text that the core has read. */
   readonly latest = signal<Reading>();
@@ -89,6 +101,7 @@ export class Session {
       untracked(() => this.runner.wake());
     });
     this.target.subscribe(() => this.runner.halted.value || this.runner.wake());
+    this.lags.subscribe((lags) => lags && !this.runner.halted.value && this.runner.wake());
   }
 
   ask(change: Partial<Request>): void {
@@ -187,7 +200,8 @@ export class Session {
         this.source.value !== source || this.request.value !== request;
       return { label, isObsolete, run: (core) => this.show(core, basis, request) };
     }
-    if (this.soughtStep !== undefined || (picture.lesson && picture.step !== this.step.value)) {
+    const isBehind = picture.step !== this.step.value || this.lags.value;
+    if (this.soughtStep !== undefined || (picture.lesson && isBehind)) {
       return { label, run: async (core) => this.publish(await this.stepped(core, picture)) };
     }
     if (target !== this.target.value) return { label, run: (core) => this.point(core, basis) };
@@ -306,7 +320,7 @@ export class Session {
     // The step may have been chosen in a longer lesson, while this one was on its way.
     const step = Math.min(found ?? this.step.value, picture.lesson.steps - 1);
     this.step.value = step;
-    const frame = await core.step(picture.reading.slot, picture.skipped + step);
+    const frame = await core.step(picture.reading.slot, picture.skipped + step, this.sight.value);
     if (!frame) throw new Error(`the lesson has no step ${step}`);
     const { patches, key: stepKey, ...shown } = frame;
     return { ...picture, ...shown, step, stepKey, drawing: patched(picture.drawing, patches) };
@@ -349,6 +363,11 @@ async function findStep(
 /** The same for every picture of one function, through edits and in every view. */
 export function subjectName({ reading, request }: Picture): string {
   return `${reading.source.lineage} ${request.function}`;
+}
+
+function isFresh(picture: Picture | undefined, sight: Rect | undefined): boolean {
+  if (!picture?.fresh) return true;
+  return !!sight && picture.fresh.some((area) => holds(area, sight));
 }
 
 function lessonName(picture: Picture): string {

@@ -1,6 +1,6 @@
 // The core, off the page's thread.
 import { expose } from "comlink";
-import type { Frame, Mentions, Outline, Page, Request, Target } from "../generated/core";
+import type { Frame, Mentions, Outline, Page, Rect, Request, Target } from "../generated/core";
 import init, { Workspace } from "../generated/core";
 import packed from "../generated/core_bg.wasm.gz?inline";
 
@@ -31,7 +31,7 @@ const core = {
     slots.delete(slot);
   },
   show: (slot: Slot, request: Request): Page => at(slot).show(request),
-  step: (slot: Slot, step: number): Frame | undefined => at(slot).step(step),
+  step: (slot: Slot, step: number, sight?: Rect): Frame | undefined => at(slot).step(step, sight),
   findStep: (slot: Slot, key: string): number | undefined => at(slot).findStep(key),
   mentions: (slot: Slot, target: Target): Mentions | undefined => at(slot).mentions(target),
 };

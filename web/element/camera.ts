@@ -1,6 +1,7 @@
 // The camera of a figure in a page. The graph takes the height that it needs, and the wheel and the
 // fingers scroll as they do anywhere else.
 import { signal } from "@preact/signals";
+import type { Sight } from "../components/camera";
 import type { Viewpoint } from "../components/Stage";
 import type { Graph, Rect } from "../generated/core";
 
@@ -8,13 +9,12 @@ import type { Graph, Rect } from "../generated/core";
 const LEGIBLE = 0.48;
 const COMFORTABLE = 0.8;
 const LARGEST = 3;
-const SMUDGED = 0.3;
 /** Around the graph, as in element.css. */
 const MARGIN = 10;
 
 export class PageCamera implements Viewpoint {
   readonly fitted = signal(true);
-  readonly sight = signal<Rect>();
+  readonly sight = signal<Sight>({ x: 0, y: 0, width: 0, height: 0, scale: 1 });
   /** Whether the graph is too large to be read whole. */
   readonly cramped = signal(false);
   private parts: { viewport: HTMLElement; canvas: HTMLElement } | undefined;
@@ -80,7 +80,6 @@ export class PageCamera implements Viewpoint {
     if (this.fitted.peek()) this.scale = whole;
     else if (this.mode === "opening") this.scale = Math.min(COMFORTABLE, Math.max(LEGIBLE, across));
     canvas.style.width = `${Math.floor(this.scale * width)}px`;
-    canvas.classList.toggle("distant", this.scale < SMUDGED);
     if (middle) this.centre(middle);
     else this.reveal();
     this.look();
@@ -98,7 +97,8 @@ export class PageCamera implements Viewpoint {
   }
 
   private look(): void {
-    this.sight.value = this.scale < SMUDGED ? undefined : this.visible();
+    const visible = this.visible();
+    if (visible) this.sight.value = { ...visible, scale: this.scale };
   }
 
   private reveal(): void {

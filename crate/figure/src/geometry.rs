@@ -37,6 +37,26 @@ impl Rect {
         self.y + self.height
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.x < other.right()
+            && other.x < self.right()
+            && self.y < other.bottom()
+            && other.y < self.bottom()
+    }
+
+    /// The least that holds both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+
+    /// Around a line, with room for its arrowhead.
+    pub(crate) fn around(line: &[Point]) -> Self {
+        let dot = |at: &Point| Self { x: at.x - 8, y: at.y - 8, width: 16, height: 16 };
+        line.iter().map(dot).reduce(Self::union).unwrap_or_default()
+    }
+
     pub(crate) fn moved(self, by: Point) -> Self {
         Self { x: self.x + by.x, y: self.y + by.y, ..self }
     }

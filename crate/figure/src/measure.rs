@@ -19,6 +19,8 @@ pub const CHIP_PADDING: i32 = 7;
 /// From a region's left border to its chip.
 pub const CHIP_INSET: i32 = 14;
 pub const MAX_CHIP_TEXT: i32 = 230;
+/// A count and its conditions. A region grows to hold them.
+pub const MAX_CAPTION: i32 = 520;
 pub const MAX_EDGE_LABEL: i32 = 96;
 pub const NOTE_PADDING: i32 = 10;
 pub const MAX_NOTE_TEXT: i32 = 320;
@@ -178,7 +180,7 @@ impl Region {
     }
 
     pub(crate) fn chip_width(&self) -> i32 {
-        self.detail_start() + LABEL_FONT.width(&self.detail).min(MAX_CHIP_TEXT) + CHIP_PADDING + 1
+        self.detail_start() + LABEL_FONT.width(&self.detail).min(MAX_CAPTION) + CHIP_PADDING + 1
     }
 }
 

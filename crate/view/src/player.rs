@@ -18,7 +18,7 @@ pub struct Player {
 }
 
 /// Enough of a step to tell which parts of the picture differ from another's.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 struct Looks {
     cards: Vec<CardLook>,
     edges: Vec<Mark>,
@@ -66,6 +66,7 @@ impl Player {
             width: layout.width() as f32,
             height: layout.height() as f32,
             svg: layout.svg(&scene.figure),
+            sketch: layout.sketch(),
             entry: rect(layout.card_rect(0)),
         };
         Page {
@@ -74,6 +75,7 @@ impl Player {
             legend: scene.key.clone(),
             marks: source_marks(source, scene, std::iter::empty()),
             focus: scene.focus.map(|block| rect(layout.card_rect(block.index()))),
+            highlights: self.highlights(&self.shown),
             lesson: self.lesson(),
         }
     }
@@ -97,15 +99,20 @@ impl Player {
             .flat_map(|chapter| (0..chapter.steps()).map(|step| chapter.key(self.listing(), step)))
     }
 
-    pub fn step(&mut self, source: &Source, mut step: usize) -> Option<Frame> {
+    pub fn step(&mut self, source: &Source, mut step: usize, sight: Option<Rect>) -> Option<Frame> {
         let (index, chapter) = self.scene.lesson.iter().enumerate().find(|(_, chapter)| {
             step.checked_sub(chapter.steps()).map(|rest| step = rest).is_none()
         })?;
+        let mut shown = std::mem::take(&mut self.shown);
         let listing = self.listing();
         let mut moment = chapter.moment(listing, step);
         let edition = |block| Some((index, chapter.edition(block, step))).filter(|it| it.1 != 0);
         let looks = self.looks(&moment, edition);
-        let mut patches = self.patches(&looks, step);
+        let focus = self.focus(&moment);
+        let areas = sight.map(|sight| surroundings(sight, focus));
+        let is_near =
+            |part| areas.as_ref().is_none_or(|areas| areas.iter().any(|area| area.overlaps(part)));
+        let mut patches = self.patches(&mut shown, &looks, step, is_near);
         let cards = &self.scene.figure.cards;
         moment.notes.retain(|note| note.width() <= cards[note.at.card].room.aside);
         patches.push(self.layout.notes(&moment.notes));
@@ -124,11 +131,13 @@ impl Player {
             key: chapter.key(listing, step),
             patches: patches.into_iter().map(|it| Patch { key: it.key, svg: it.svg }).collect(),
             marks: source_marks(source, &self.scene, tints.chain(current)),
-            focus: self.focus(&moment),
+            fresh: areas.filter(|_| shown != looks).map(|it| it.into_iter().map(rect).collect()),
+            highlights: self.highlights(&looks),
+            focus,
             panel: self.panel(moment.sections, moment.hides_footer),
             sentence: moment.sentence,
         };
-        self.shown = looks;
+        self.shown = shown;
         Some(frame)
     }
 
@@ -158,18 +167,39 @@ impl Player {
         looks
     }
 
-    fn patches(&self, looks: &Looks, step: usize) -> Vec<figure::Patch> {
-        let Player { scene: Scene { figure, .. }, layout, shown } = self;
-        let cards = changes(&shown.cards, &looks.cards)
-            .map(|(index, look)| layout.card(index, &self.card(index, look, step)));
-        let edges = changes(&shown.edges, &looks.edges).map(|(index, &mark)| {
-            layout.edge(index, &figure::Edge { mark, ..figure.edges[index].clone() })
+    /// Draws the parts that are to change and are `near`, and takes them into `shown`.
+    fn patches(
+        &self,
+        shown: &mut Looks,
+        looks: &Looks,
+        step: usize,
+        near: impl Fn(figure::Rect) -> bool,
+    ) -> Vec<figure::Patch> {
+        let Player { scene: Scene { figure, .. }, layout, .. } = self;
+        let cards = adopt(&mut shown.cards, &looks.cards, |index| near(layout.card_rect(index)));
+        let edges = adopt(&mut shown.edges, &looks.edges, |index| {
+            near(layout.edge_rect(index, &figure.edges[index]))
         });
-        let regions = changes(&shown.hidden_regions, &looks.hidden_regions)
-            .map(|(index, &is_hidden)| layout.region(figure, index, !is_hidden));
-        let raised = (shown.edges != looks.edges)
-            .then(|| layout.raised_edges(figure, looks.edges.iter().copied()));
-        cards.chain(edges).chain(raised).chain(regions).collect()
+        let regions = adopt(&mut shown.hidden_regions, &looks.hidden_regions, |index| {
+            near(layout.region_rect(index))
+        });
+        let card =
+            |&index: &usize| layout.card(index, &self.card(index, &looks.cards[index], step));
+        let edge = |&index: &usize| {
+            let mark = looks.edges[index];
+            layout.edge(index, &figure::Edge { mark, ..figure.edges[index].clone() })
+        };
+        let region = |&index: &usize| layout.region(figure, index, !looks.hidden_regions[index]);
+        let raised =
+            (!edges.is_empty()).then(|| layout.raised_edges(figure, shown.edges.iter().copied()));
+        (cards.iter().map(card).chain(edges.iter().map(edge)))
+            .chain(raised)
+            .chain(regions.iter().map(region))
+            .collect()
+    }
+
+    fn highlights(&self, looks: &Looks) -> String {
+        self.layout.sketch_marks(looks.cards.iter().map(|card| card.mark))
     }
 
     fn card(&self, index: usize, look: &CardLook, step: usize) -> Card {
@@ -205,8 +235,27 @@ impl Player {
     }
 }
 
-fn changes<'a, T: PartialEq>(old: &'a [T], new: &'a [T]) -> impl Iterator<Item = (usize, &'a T)> {
-    new.iter().enumerate().filter(|&(index, look)| old[index] != *look)
+/// Copies the wanted looks that differ, and returns their indices.
+fn adopt<T: Clone + PartialEq>(
+    old: &mut [T],
+    new: &[T],
+    wanted: impl Fn(usize) -> bool,
+) -> Vec<usize> {
+    let changed: Vec<usize> =
+        (0..new.len()).filter(|&index| old[index] != new[index] && wanted(index)).collect();
+    changed.iter().for_each(|&index| old[index] = new[index].clone());
+    changed
+}
+
+/// Twice the size of `sight`, around its middle and around where the camera may go for `focus`.
+fn surroundings(sight: Rect, focus: Option<Rect>) -> Vec<figure::Rect> {
+    let around = |area: Rect| figure::Rect {
+        x: (area.x + area.width.min(sight.width) / 2.0 - sight.width) as i32,
+        y: (area.y + area.height.min(sight.height) / 2.0 - sight.height) as i32,
+        width: (2.0 * sight.width) as i32,
+        height: (2.0 * sight.height) as i32,
+    };
+    [sight].into_iter().chain(focus).map(around).collect()
 }
 
 fn make_room(listing: &Listing, chapter: &dyn Chapter, cards: &mut [Card]) {

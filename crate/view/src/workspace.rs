@@ -82,7 +82,12 @@ impl Workspace {
     }
 
     pub fn step(&mut self, step: u32) -> Option<Frame> {
-        self.player.as_mut()?.step(&self.source, step as usize)
+        self.player.as_mut()?.step(&self.source, step as usize, None)
+    }
+
+    /// Draws only what is near `sight` or the step's focus, so that a jump costs the same in any function.
+    pub fn step_near(&mut self, step: u32, sight: Rect) -> Option<Frame> {
+        self.player.as_mut()?.step(&self.source, step as usize, Some(sight))
     }
 
     /// The step whose [`Frame::key`] this is.

@@ -8,6 +8,7 @@ use std::collections::HashSet;
 
 use phiscope_ir::Language;
 use phiscope_view::Subject;
+use phiscope_view::page::Rect;
 use phiscope_view::prose::to_text;
 use programs::{config, programs};
 use proptest::prelude::*;
@@ -50,6 +51,42 @@ fn every_example_can_be_stepped_through_every_lesson() {
         let source = std::fs::read_to_string(path).unwrap();
         LESSONS.iter().for_each(|words| walk(&source, words));
         walk(&source, "ssa as-written");
+    }
+}
+
+/// Whether the `data-box` of a part overlaps `area`.
+fn overlaps(part: &str, area: &Rect) -> bool {
+    let Some((_, rest)) = part.split_once("data-box=\"") else { return false };
+    let numbers: Vec<f32> = rest.split([' ', '"']).take(4).map(|it| it.parse().unwrap()).collect();
+    let [x, y, width, height] = numbers[..] else { unreachable!() };
+    (x < area.x + area.width && area.x < x + width)
+        && (y < area.y + area.height && area.y < y + height)
+}
+
+#[test]
+fn a_jump_draws_only_what_is_near_and_the_rest_follows_on_request() {
+    let body = "for (int i = 0; i < n; i++) if (i & 1) s += i; ".repeat(40);
+    let source = format!("int f(int n) {{ int s = 0; {body} return s; }}");
+    for words in ["ssa", "dominators", "loops", "ssa lesson=liveness"] {
+        let (mut whole, mut near) = (Reader::open(&source, words), Reader::open(&source, words));
+        let (steps, height) = (whole.steps(), whole.page.graph.height);
+        let mut has_lagged = false;
+        for turn in 1..20 {
+            let (step, y) = (turn * steps * 5 / 13 % steps, height * (turn * 3 % 7) as f32 / 7.0);
+            let sight = Rect { x: 0.0, y, width: 600.0, height: 500.0 };
+            whole.step(step);
+            let frame = near.workspace.step_near(step, sight).unwrap();
+            assert!(frame.patches.len() < 80, "{words}: {} patches", frame.patches.len());
+            let fresh = near.apply(frame).fresh;
+            has_lagged |= fresh.is_some();
+            for (part, _) in whole.parts.iter().zip(&near.parts).filter(|(a, b)| a != b) {
+                let mut areas = fresh.as_ref().expect("it says so").iter().chain([&sight]);
+                assert!(!areas.any(|area| overlaps(part, area)), "{words}: {part}");
+            }
+        }
+        assert!(has_lagged || words != "ssa");
+        assert!(whole.step(1).fresh.is_none() && near.step(1).fresh.is_none());
+        assert!(whole.parts == near.parts, "{words}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! The boundary between the core and the page: one handle, whose calls are described in
 //! [`phiscope_view::page`].
 
-use phiscope_view::page::{Frame, Mentions, Outline, Page, Request, Target};
+use phiscope_view::page::{Frame, Mentions, Outline, Page, Rect, Request, Target};
 use phiscope_view::report;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -43,8 +43,16 @@ impl Workspace {
         Ok(self.0.show(&request.to_rust()?).into_ts()?)
     }
 
-    pub fn step(&mut self, step: u32) -> Result<Option<Ts<Frame>>, JsError> {
-        Ok(self.0.step(step).map(|frame| frame.into_ts()).transpose()?)
+    pub fn step(
+        &mut self,
+        step: u32,
+        sight: Option<Ts<Rect>>,
+    ) -> Result<Option<Ts<Frame>>, JsError> {
+        let frame = match sight {
+            Some(sight) => self.0.step_near(step, sight.to_rust()?),
+            None => self.0.step(step),
+        };
+        Ok(frame.map(|frame| frame.into_ts()).transpose()?)
     }
 
     #[wasm_bindgen(js_name = findStep)]

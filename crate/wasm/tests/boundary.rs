@@ -48,7 +48,7 @@ fn a_lesson_has_as_many_frames_as_it_says() {
     let steps = show(&mut workspace, "ssa")["lesson"]["steps"].as_u64().unwrap() as u32;
     assert!(steps > 1);
     for step in 0..steps {
-        assert_ne!(receive(workspace.step(step).unwrap().unwrap())["sentence"], json!([]));
+        assert_ne!(receive(workspace.step(step, None).unwrap().unwrap())["sentence"], json!([]));
     }
 }
 

@@ -94,6 +94,10 @@ impl Layout {
         self.size.y
     }
 
+    pub(crate) fn card_count(&self) -> usize {
+        self.cards.len()
+    }
+
     pub fn card_rect(&self, card: usize) -> Rect {
         self.cards[card]
     }
@@ -121,6 +125,11 @@ impl Layout {
         let width = label_width(words);
         let x = from.x + label.at.x - if label.ends_there { width } else { 0 };
         (words, Rect { x, y: from.y + label.at.y - 9, width, height: 9 })
+    }
+
+    /// Around an edge and its label.
+    pub fn edge_rect(&self, index: usize, edge: &Edge) -> Rect {
+        Rect::around(&self.edge_line(index)).union(self.edge_label(index, edge).1)
     }
 
     /// An edge's start, its corners and its end.

@@ -1,6 +1,6 @@
 //! Draws a block: its strip and its rows.
 
-use super::markup::{Escaped, Picked, label, mark_class, put, rect, text};
+use super::markup::{Boxed, Escaped, Picked, label, mark_class, put, rect, text};
 use crate::geometry::{Point, Rect, point};
 use crate::measure::*;
 use crate::{COLORS, Card, CardKind, Row, RowState};
@@ -16,7 +16,8 @@ const SHAPES: [&str; COLORS] = [
 
 /// Tabs part the labels and each row from the frame, so that the page can leave out what is
 /// not in view.
-pub fn card(out: &mut String, key: &str, card: &Card, Rect { x, y, width, height }: Rect) {
+pub fn card(out: &mut String, key: &str, card: &Card, area: Rect) {
+    let (Rect { x, y, width, height }, place) = (area, Boxed(area));
     let kind = match card.kind {
         CardKind::Block => "",
         CardKind::Unreachable => " unreachable",
@@ -25,7 +26,7 @@ pub fn card(out: &mut String, key: &str, card: &Card, Rect { x, y, width, height
     let (mark, name, pick) = (mark_class(card.mark), Escaped(&card.name), Picked(&card.pick));
     put!(
         out,
-        r#"<g class="card{kind}{mark}" data-key="{key}" data-block="{name}"{pick} data-box="{x} {y} {width} {height}" transform="translate({x} {y})">"#
+        r#"<g class="card{kind}{mark}" data-key="{key}" data-block="{name}"{pick}{place} transform="translate({x} {y})">"#
     );
     let outline = Rect { x: 0, y: 0, width, height };
     rect(out, "paper", outline, RADIUS);

@@ -43,6 +43,16 @@ impl Display for Picked<'_> {
     }
 }
 
+/// The `data-box` attribute, by which the page knows whether an element is in sight.
+pub struct Boxed(pub Rect);
+
+impl Display for Boxed {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Rect { x, y, width, height } = self.0;
+        write!(out, r#" data-box="{x} {y} {width} {height}""#)
+    }
+}
+
 /// A class or an attribute that is only sometimes there.
 pub fn when(condition: bool, markup: &'static str) -> &'static str {
     if condition { markup } else { "" }

@@ -2,9 +2,12 @@
 
 pub(crate) mod card;
 pub(crate) mod markup;
+mod sketch;
 mod standalone;
 
-use self::markup::{Escaped, Picked, arrow, label, mark_class, picture, put, rect, text, when};
+use self::markup::{
+    Boxed, Escaped, Picked, arrow, label, mark_class, picture, put, rect, text, when,
+};
 pub use self::standalone::standalone;
 use crate::geometry::{Point, Rect, point};
 use crate::measure::*;
@@ -12,6 +15,7 @@ use crate::{Arc, COLORS, Card, Edge, EdgeKind, Figure, Layout, Mark, Note, NoteK
 
 const CORNER: i32 = 8;
 const NOTE_LINE: i32 = 17;
+const TINTS: usize = 5;
 
 /// New markup for the element whose `data-key` is `key`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,7 +66,11 @@ impl Layout {
     pub fn edge(&self, index: usize, edge: &Edge) -> Patch {
         Patch::new(format!("edge{index}"), |out, key| {
             let (kind, mark) = (edge_class(edge.kind), mark_class(edge.mark));
-            put!(out, r#"<g class="edge{kind}{mark}" data-key="{key}" data-edge="{index}">"#);
+            let place = Boxed(self.edge_rect(index, edge));
+            put!(
+                out,
+                r#"<g class="edge{kind}{mark}" data-key="{key}" data-edge="{index}"{place}>"#
+            );
             self.edge_arrow(out, index, edge.kind, edge.mark);
             let (words, area) = self.edge_label(index, edge);
             let (class, x) = match self.routes[index].label.ends_there {
@@ -107,7 +115,7 @@ impl Layout {
     pub fn region(&self, figure: &Figure, index: usize, is_shown: bool) -> Patch {
         Patch::new(format!("region{index}"), |out, key| match is_shown {
             true => self.draw_region(out, key, figure, index),
-            false => put!(out, r#"<g data-key="{key}"></g>"#),
+            false => put!(out, r#"<g data-key="{key}"{}></g>"#, Boxed(self.region_rect(index))),
         })
     }
 
@@ -124,7 +132,8 @@ impl Layout {
         if let Some(header) = region.header {
             put!(out, r#" data-loop="{}""#, Escaped(&figure.cards[header].name));
         }
-        put!(out, "{}>", Picked(&region.pick));
+        let place = Boxed(border.union(self.chip_rect(index, region)));
+        put!(out, "{}{place}>", Picked(&region.pick));
         rect(out, "area", border, if depth == 1 { 16 } else { 13 });
         if !region.label.is_empty() || !region.detail.is_empty() {
             let chip = self.chip_rect(index, region);
@@ -132,7 +141,7 @@ impl Layout {
             rect(out, "chip", chip, 10);
             label(out, "id", at(CHIP_PADDING + 1), BOLD_FONT, &region.label, i32::MAX);
             let start = at(region.detail_start());
-            text(out, "trips", start, LABEL_FONT, &region.detail, MAX_CHIP_TEXT);
+            text(out, "trips", start, LABEL_FONT, &region.detail, MAX_CAPTION);
         }
         out.push_str("</g>");
     }
@@ -140,7 +149,8 @@ impl Layout {
     fn arc(&self, out: &mut String, index: usize, arc: &Arc) {
         let line = self.arc_line(index, arc);
         let Some(&Point { x, y }) = line.first() else { return };
-        open_arc(out, arc, &format!("arc{index}"), when(self.arcs[index].is_crowded, " crowded"));
+        let class = when(self.arcs[index].is_crowded, " crowded");
+        open_arc(out, arc, &format!("arc{index}"), class, Rect::around(&line));
         let radius = |corner| if corner < 2 { self.arcs[index].radius } else { CORNER };
         arrow(out, &line, if arc.selected { 12 } else { 9 }, false, radius);
         put!(
@@ -159,6 +169,7 @@ impl Layout {
             arc,
             &format!("chain{index}"),
             &format!(" depth{}", tint(self.step_depth(figure, index))),
+            step.into_iter().fold(chain, Rect::union),
         );
         for (class, area, words) in [("chain", Some(chain), &arc.chain), ("step", step, &arc.step)]
         {
@@ -221,13 +232,13 @@ fn is_bold(mark: Mark) -> bool {
     !matches!(mark, Mark::None | Mark::Dimmed)
 }
 
-/// Beyond the third level, two tints take turns.
+/// Beyond the last tint, only their borders part the loops.
 fn tint(depth: usize) -> usize {
-    if depth < 2 { depth } else { 2 + depth % 2 }
+    depth.min(TINTS)
 }
 
-fn open_arc(out: &mut String, arc: &Arc, key: &str, class: &str) {
+fn open_arc(out: &mut String, arc: &Arc, key: &str, class: &str, area: Rect) {
     let (color, selected, pick) =
         (arc.color % COLORS, when(arc.selected, " selected"), Picked(&arc.pick));
-    put!(out, r#"<g class="arc c{color}{class}{selected}" data-key="{key}"{pick}>"#);
+    put!(out, r#"<g class="arc c{color}{class}{selected}" data-key="{key}"{pick}{}>"#, Boxed(area));
 }

@@ -6,6 +6,7 @@
 //!   .outline()        -> Outline
 //!   .show(&Request)   -> Page
 //!   .step(n)          -> Option<Frame>      in the lesson of the page last shown
+//!   .step_near(n, Rect)                     the same, but what is far from that may be left behind
 //!   .find_step(key)   -> Option<u32>        likewise
 //!   .mentions(Target) -> Option<Mentions>   in the page last shown, at its current step
 //! ```
@@ -90,6 +91,8 @@ pub struct Page {
     pub marks: Vec<Mark>,
     /// What is picked, to bring into view.
     pub focus: Option<Rect>,
+    /// The marked blocks, to lie over [`Graph::sketch`].
+    pub highlights: String,
     /// With a lesson the page asks for a step at once, and shows that frame's parts instead.
     pub lesson: Option<Lesson>,
 }
@@ -102,11 +105,13 @@ pub struct Graph {
     /// The root's tags and each of its children are on a line of their own. The page inserts a few
     /// lines at a time, and leaves alone those that the last graph had in the same place.
     pub svg: String,
+    /// The children of an `<svg>` that shows the same from far away.
+    pub sketch: String,
     /// Where a graph that is too large to fit opens.
     pub entry: Rect,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Rect {
     pub x: f32,
@@ -168,6 +173,10 @@ pub struct Frame {
     pub key: String,
     /// What changed since the last frame, or since the page if this is the first.
     pub patches: Vec<Patch>,
+    /// If parts were left behind, the areas in which none was. Asking for the same step with
+    /// another sight brings those that are near it.
+    pub fresh: Option<Vec<Rect>>,
+    pub highlights: String,
     pub sentence: Prose,
     pub panel: Panel,
     pub legend: Vec<KeyEntry>,

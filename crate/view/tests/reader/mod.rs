@@ -69,6 +69,10 @@ impl Reader {
 
     pub fn step(&mut self, step: u32) -> Frame {
         let frame = self.workspace.step(step).expect("the lesson has this step");
+        self.apply(frame)
+    }
+
+    pub fn apply(&mut self, frame: Frame) -> Frame {
         for patch in &frame.patches {
             let place = self.keys.iter().position(|key| *key == patch.key);
             self.parts[place.expect("the graph has this part")] = patch.svg[..].into();
