@@ -1,4 +1,4 @@
-//! Facts about one function: dominators, loops, evolutions and trip counts.
+//! Facts about one function: dominators, loops, evolutions, trip counts and dependences.
 //!
 //! Each analysis is an immutable value, computed from the ones before it. Those that a lesson
 //! shows have a `traced` constructor, which reports what it does as typed events; `new` is the same
@@ -6,6 +6,7 @@
 
 pub mod affine;
 pub mod algebra;
+pub mod dependence;
 pub mod depth_first;
 pub mod dominators;
 pub mod evolution;
@@ -16,6 +17,7 @@ pub mod irreducible;
 pub mod liveness;
 pub mod loops;
 pub mod memory;
+pub mod nest;
 pub mod origins;
 pub mod paths;
 pub mod pis;
@@ -32,6 +34,7 @@ pub use interval::{Interval, Sign};
 pub use irreducible::{IrreducibleCycle, irreducible_cycles};
 pub use liveness::Liveness;
 pub use loops::{Loop, LoopData, Loops};
+pub use nest::Nest;
 pub use origins::Origins;
 pub use pis::Pis;
 pub use post_dominators::Reversed;

@@ -1,14 +1,15 @@
-//! Which instructions of a loop may change what a load reads.
+//! Which instructions of a loop may change what a load reads, and which pointers may overlap.
 
 use std::cell::OnceCell;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use phiscope_ir::{CastOp, Flags, Function, Op, Type, Value};
+use phiscope_ir::{CastOp, Flags, Function, Language, Op, Type, Value};
+use smallvec::{SmallVec, smallvec};
 
 use crate::{Dominators, Loop, Loops, Origins};
 
 /// A pointer is traced through this many phis and selects, and compared this deep.
-const MAX_TRACED: usize = 8;
+const MAX_TRACED: usize = 16;
 /// This many of a loop's writes are looked at. Any further one may write anywhere.
 const MAX_WRITES: usize = 256;
 
@@ -19,6 +20,18 @@ pub enum Writer {
     /// It stores to an address that is computed in just the same way.
     Evident(Value),
 }
+
+/// Whether a load from a fixed address gives the same on every trip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stability {
+    Proved,
+    /// Only stores through unrelated pointers may change it, such as this one.
+    UnlessOverlap(Value),
+    Changing,
+}
+
+/// The pointers that an address may be derived from.
+pub type Objects = SmallVec<[Value; 4]>;
 
 pub struct Memory<'a> {
     f: &'a Function,
@@ -70,7 +83,7 @@ impl<'a> Memory<'a> {
         };
         let is_possible = |&&write: &&Value| match (f[write].op, f.operands(write)) {
             (Op::Store, &[stored, target])
-                if self.may_overlap((address, f[load].ty), (target, f[stored].ty)) =>
+                if self.may_overlap((address, load), (target, stored)) =>
             {
                 true
             }
@@ -85,6 +98,45 @@ impl<'a> Memory<'a> {
                 .map(Writer::Possible)
         };
         writes.iter().find(is_evident).copied().map(Writer::Evident).or_else(possible)
+    }
+
+    pub fn stability(&self, load: Value, id: Loop) -> Stability {
+        let (f, address, writes) = (self.f, self.f.operands(load)[0], self.writes(id));
+        let (objects, mut stability) = (self.objects_of(address), Stability::Proved);
+        let has_calls = writes.iter().any(|&write| may_write_anywhere(f, write));
+        if writes.len() > MAX_WRITES || has_calls && !self.are_private(&objects) {
+            return Stability::Changing;
+        }
+        for &write in writes {
+            if let (Op::Store, &[stored, target]) = (f[write].op, f.operands(write))
+                && self.may_overlap((address, load), (target, stored))
+            {
+                if self.are_related(&objects, &self.objects_of(target)) {
+                    return Stability::Changing;
+                }
+                stability = Stability::UnlessOverlap(write);
+            }
+        }
+        stability
+    }
+
+    /// Whether two of these objects are one, or are loaded from one place.
+    pub fn are_related(&self, a: &[Value], b: &[Value]) -> bool {
+        a.iter().any(|&a| b.iter().any(|&b| self.are_alike(a, b, MAX_TRACED)))
+    }
+
+    /// Whether no access to one of `a` can reach one of `b`.
+    pub fn are_apart(&self, a: &[Value], b: &[Value]) -> bool {
+        a.iter().all(|&a| b.iter().all(|&b| a != b && (self.excludes(a, b) || self.excludes(b, a))))
+    }
+
+    /// Whether no call can reach them.
+    pub fn are_private(&self, objects: &[Value]) -> bool {
+        objects.iter().all(|&object| self.is_private(object))
+    }
+
+    pub fn objects_of(&self, address: Value) -> Objects {
+        self.objects(self.pointers().base(address).0)
     }
 
     fn writes(&self, id: Loop) -> &[Value] {
@@ -114,20 +166,18 @@ impl<'a> Memory<'a> {
         a == b || offset_a.is_some() && offset_a == offset_b && (base_a == base_b || bases_alike())
     }
 
-    /// Whether two accesses in one trip, each an address and a type, may share a byte.
-    pub fn may_overlap(&self, (a, type_a): (Value, Type), (b, type_b): (Value, Type)) -> bool {
+    /// Whether two accesses in one trip, each an address and the value moved, may share a byte.
+    pub fn may_overlap(&self, (a, moved_a): (Value, Value), (b, moved_b): (Value, Value)) -> bool {
         let ((base_a, offset_a), (base_b, offset_b)) =
             (self.pointers().base(a), self.pointers().base(b));
         if base_a == base_b {
-            let ends_by =
-                |start: Option<i128>, ty, other: Option<i128>| Some(start? + size(ty)? <= other?);
-            return ends_by(offset_a, type_a, offset_b) != Some(true)
-                && ends_by(offset_b, type_b, offset_a) != Some(true);
+            let ends_by = |start: Option<i128>, moved, other: Option<i128>| {
+                Some(start? + size(self.f, moved)? <= other?)
+            };
+            return ends_by(offset_a, moved_a, offset_b) != Some(true)
+                && ends_by(offset_b, moved_b, offset_a) != Some(true);
         }
-        let (objects_a, objects_b) = (self.objects(base_a), self.objects(base_b));
-        !objects_a.iter().all(|&a| {
-            objects_b.iter().all(|&b| a != b && (self.excludes(a, b) || self.excludes(b, a)))
-        })
+        !self.are_apart(&self.objects(base_a), &self.objects(base_b))
     }
 
     /// Whether no access through `other`, a different base, can reach the object `own`.
@@ -151,8 +201,8 @@ impl<'a> Memory<'a> {
     }
 
     /// The bases that `base` may stand for, through phis and selects.
-    fn objects(&self, base: Value) -> Vec<Value> {
-        let (mut seen, mut objects) = (vec![base], Vec::new());
+    fn objects(&self, base: Value) -> Objects {
+        let (mut seen, mut objects): (Objects, Objects) = (smallvec![base], Objects::new());
         for place in 0.. {
             let Some(&value) = seen.get(place) else { break };
             match (self.f[value].op, self.f.operands(value)) {
@@ -168,7 +218,7 @@ impl<'a> Memory<'a> {
                 _ => objects.push(value),
             }
         }
-        objects
+        if objects.is_empty() { smallvec![base] } else { objects }
     }
 
     fn pointers(&self) -> &Pointers {
@@ -232,10 +282,12 @@ fn may_write_anywhere(f: &Function, instruction: Value) -> bool {
         || f[instruction].op == Op::Unread
 }
 
-fn size(ty: Type) -> Option<i128> {
-    match ty {
+/// The bytes that a load or a store of `value` touches.
+pub fn size(f: &Function, value: Value) -> Option<i128> {
+    match f[value].ty {
+        Type::Other(bytes) if f.language == Language::C => Some(bytes.into()),
         Type::Float => Some(4),
         Type::Double => Some(8),
-        _ => Some(ty.width()?.bits().div_ceil(8).into()),
+        ty => Some(ty.width()?.bits().div_ceil(8).into()),
     }
 }

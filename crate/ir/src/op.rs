@@ -313,5 +313,7 @@ bitflags::bitflags! {
         const BOTTOM_TEST = 1 << 19;
         /// On a global: it is another name for some other global.
         const ALIAS = 1 << 20;
+        /// On a call in LLVM IR: it does not even read memory.
+        const NO_MEMORY = 1 << 21;
     }
 }

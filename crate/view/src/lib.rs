@@ -4,6 +4,7 @@
 //! a panel and perhaps a lesson, whose steps replay the events of the real algorithm.
 
 mod cards;
+pub mod dependence;
 pub mod evolution;
 mod lesson;
 mod listing;

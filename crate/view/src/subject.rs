@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use phiscope_analysis::guards::Guards;
+use phiscope_analysis::nest::{Detail, Nest};
 use phiscope_analysis::paths::path_avoiding;
 use phiscope_analysis::ranges::Program;
 use phiscope_analysis::uses::Use;
@@ -25,6 +26,7 @@ pub struct Subject {
     pub dominators: Dominators,
     pub loops: Loops,
     evolutions: OnceCell<Evolutions>,
+    nests: OnceCell<Vec<Nest>>,
 }
 
 impl Subject {
@@ -41,7 +43,7 @@ impl Subject {
     /// Takes `function` as it is.
     pub fn of(function: Function, dominators: Dominators) -> Subject {
         let loops = Loops::new(&function, &dominators);
-        Subject { function, dominators, loops, evolutions: OnceCell::new() }
+        Subject { function, dominators, loops, evolutions: OnceCell::new(), nests: OnceCell::new() }
     }
 
     /// The same function, given that the reader's `tests` of its inputs hold.
@@ -54,6 +56,12 @@ impl Subject {
     pub fn evolutions(&self) -> &Evolutions {
         self.evolutions
             .get_or_init(|| Evolutions::new(&self.function, &self.dominators, &self.loops))
+    }
+
+    /// The function must be in SSA form.
+    pub fn nests(&self) -> &[Nest] {
+        let Subject { function: f, dominators, loops, .. } = self;
+        self.nests.get_or_init(|| Nest::all(f, dominators, loops, self.evolutions(), Detail::Whole))
     }
 
     /// The function must be in SSA form.

@@ -6,7 +6,7 @@ mod system;
 pub use system::{Event, Fate, MAX_ROWS, System};
 
 /// Why a computation was given up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Limit {
     /// A number does not fit in 64 bits.
     Overflow,

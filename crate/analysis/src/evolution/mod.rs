@@ -14,6 +14,7 @@ mod count;
 mod cycle;
 mod exact;
 mod growth;
+mod integers;
 mod obstacle;
 mod orbit;
 mod prover;
@@ -34,6 +35,7 @@ pub use count::{Condition, Count, Exit, Ground, Method, Outcome, Premises, Stead
 pub use cycle::cycle;
 pub use exact::Exact;
 pub use growth::Growth;
+pub(crate) use integers::Integers;
 pub use obstacle::{Cause, Obstacle};
 pub use recurrence::{Recurrence, Rule};
 pub use reduction::Fold;
@@ -45,6 +47,7 @@ use crate::{Dominators, Loop, Loops, Origins};
 pub struct Evolutions {
     pub algebra: Algebra,
     pub origins: Origins,
+    pub(crate) integers: Integers,
     exprs: SecondaryMap<Value, PackedOption<Expr>>,
     recurrences: FxHashMap<Value, Recurrence>,
     trips: SecondaryMap<Loop, Trips>,
@@ -56,8 +59,9 @@ impl Evolutions {
         let origins = Origins::new(f, dominators);
         let mut solver = solver::Solver::new(f, dominators, loops, &origins);
         solver.sweep();
+        let integers = solver.integers();
         let solver::Solver { algebra, exprs, recurrences, trips, .. } = solver;
-        Evolutions { algebra, origins, exprs, recurrences, trips }
+        Evolutions { algebra, origins, integers, exprs, recurrences, trips }
     }
 
     /// Why `value`, which is in the loop, is no function of its trips. Such a reason is kept for

@@ -17,6 +17,7 @@ bitflags::bitflags! {
         const WILL_RETURN = 1 << 2;
         const MUST_PROGRESS = 1 << 3;
         const NO_ALIAS = 1 << 4;
+        const NO_READ = 1 << 5;
 
         const RETURNS = Self::NO_UNWIND.bits() | Self::WILL_RETURN.bits();
         const PURE = Self::RETURNS.bits() | Self::NO_WRITE.bits();
@@ -31,6 +32,7 @@ impl Attributes {
     pub fn effects(self) -> Flags {
         let mut flags = self.aliasing();
         flags.set(Flags::WRITES, !self.contains(Attributes::NO_WRITE));
+        flags.set(Flags::NO_MEMORY, self.contains(Attributes::NO_READ));
         flags.set(Flags::MAY_STOP, !self.contains(Attributes::RETURNS));
         flags
     }
@@ -93,7 +95,9 @@ impl Lexer<'_> {
         }
         Ok(match token.text {
             _ if token.quoted => Attributes::empty(),
-            "readonly" | "readnone" => Attributes::NO_WRITE,
+            "readonly" => Attributes::NO_WRITE,
+            "readnone" => Attributes::NO_WRITE | Attributes::NO_READ,
+            "memory" if argument == "(none)" => Attributes::NO_WRITE | Attributes::NO_READ,
             "memory" if !argument.contains("write") => Attributes::NO_WRITE,
             "nounwind" => Attributes::NO_UNWIND,
             "willreturn" => Attributes::WILL_RETURN | Attributes::MUST_PROGRESS,

@@ -153,7 +153,7 @@ pub fn attributes(name: &str) -> Attributes {
         ("masked", "load" | "gather" | "expandload") | ("experimental", "noalias") => {
             Attributes::PURE
         }
-        (first, _) if PURE.binary_search(&first).is_ok() => Attributes::PURE,
+        (first, _) if PURE.binary_search(&first).is_ok() => Attributes::PURE | Attributes::NO_READ,
         _ => Attributes::empty(),
     }
 }

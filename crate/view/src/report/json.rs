@@ -7,6 +7,7 @@ use phiscope_analysis::{Interval, Loop, Range, Ranges, Sign, irreducible_cycles}
 use phiscope_ir::{Block, Language, Op, Reading, Value};
 use serde::Serialize;
 
+use super::nests::NestsReport;
 use crate::Subject;
 use crate::evolution::scev::Scev;
 use crate::evolution::{reasons, trips, values};
@@ -25,6 +26,8 @@ struct FunctionReport<'a> {
     loops: Vec<LoopReport<'a>>,
     irreducible: Vec<CycleReport<'a>>,
     values: Vec<ValueReport<'a>>,
+    #[serde(flatten)]
+    nests: NestsReport<'a>,
 }
 
 #[derive(Serialize)]
@@ -125,18 +128,24 @@ fn ends(range: Range) -> Option<[Decimal; 2]> {
 pub fn json(subject: Subject) -> String {
     // Only loops need words, and so names for the reader.
     if subject.loops.ids().len() == 0 {
-        return serialised(&subject, &Scev::new(&subject), Vec::new());
+        return serialised(&subject, None, &Scev::new(&subject), Vec::new());
     }
     let listing = Listing::for_report(subject);
     let scev = Scev::new(&listing);
     serialised(
         &listing,
+        Some(&listing),
         &scev,
         listing.loops.ids().map(|id| loop_report(&listing, &scev, id)).collect(),
     )
 }
 
-fn serialised<'a>(subject: &'a Subject, scev: &Scev<'a>, loops: Vec<LoopReport<'a>>) -> String {
+fn serialised<'a>(
+    subject: &'a Subject,
+    listing: Option<&'a Listing>,
+    scev: &Scev<'a>,
+    loops: Vec<LoopReport<'a>>,
+) -> String {
     let f = &subject.function;
     let name = |block: Block| f.block_name(block);
     let blocks = f.blocks.keys().map(|block| BlockReport {
@@ -170,6 +179,7 @@ fn serialised<'a>(subject: &'a Subject, scev: &Scev<'a>, loops: Vec<LoopReport<'
                 range: ranges.of(value).filter(|_| !f[value].ty.is_pointer()).and_then(ends),
             })
             .collect(),
+        nests: NestsReport::new(subject, listing, scev),
     };
     serde_json::to_string(&report).expect("a report has only text as keys")
 }

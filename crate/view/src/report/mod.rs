@@ -2,6 +2,7 @@
 
 mod extended;
 mod json;
+mod nests;
 mod text;
 
 pub use extended::extended_ssa;

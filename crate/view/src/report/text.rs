@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use phiscope_analysis::evolution::cycle;
+use phiscope_analysis::nest::{Detail, Nest};
 use phiscope_analysis::{Loop, irreducible_cycles};
 use phiscope_ir::Value;
 
-use crate::Subject;
 use crate::evolution::maths::Maths;
 use crate::evolution::scev::Scev;
 use crate::evolution::terms::{self, Group};
@@ -14,9 +14,12 @@ use crate::evolution::{trips, values};
 use crate::listing::Listing;
 use crate::page::{Fact, Prose};
 use crate::prose::{plain, say, to_text};
+use crate::{Subject, dependence};
 
 /// The JSON has the evolution of every value.
 const MAX_DERIVED: usize = 6;
+/// And every dependence, and all that is in the way of a perfect nest.
+const MAX_LISTED: usize = 6;
 
 pub fn text(subject: Subject) -> String {
     let f = &subject.function;
@@ -31,6 +34,10 @@ pub fn text(subject: Subject) -> String {
     let scev = Scev::new(&listing);
     for id in listing.loops.ids() {
         write_loop(&mut out, &listing, &scev, id);
+    }
+    let Subject { function: f, dominators, loops, .. } = &*listing;
+    for nest in Nest::all(f, dominators, loops, listing.evolutions(), Detail::Brief) {
+        write_nest(&mut out, &listing, &nest);
     }
     for cycle in cycles {
         let entries = cycle.entries.to_vec();
@@ -123,6 +130,62 @@ fn other_values(listing: &Listing, id: Loop) -> Vec<Fact> {
             .then(|| fact("Invariant", say!(listing, "{invariants}", invariants))),
     );
     facts
+}
+
+/// A lone loop that touches no memory has nothing to add to its recurrences.
+fn write_nest(out: &mut String, listing: &Listing, nest: &Nest) {
+    if nest.levels.len() == 1 && nest.accesses.is_empty() {
+        return;
+    }
+    let fact = |label: &str, value| Fact { label: label.into(), value };
+    let listed = |label: &str, lines: &mut dyn Iterator<Item = Prose>| {
+        let mut facts: Vec<Fact> = Vec::new();
+        for line in lines.map(|line| fact(label, line)) {
+            if facts.len() == MAX_LISTED {
+                facts.push(fact(label, plain("and more")));
+                break;
+            }
+            facts.extend((!facts.contains(&line)).then_some(line));
+        }
+        facts
+    };
+    let carried = |label, carrier| {
+        let found = nest.dependences.found.iter().filter(|it| it.carrier == carrier);
+        let telling = found.filter(|it| carrier.is_some() || it.doubt.is_none());
+        listed(label, &mut telling.map(|it| dependence::summary(listing, nest, it)))
+    };
+    let mut facts = listed(
+        "In the way",
+        &mut nest.in_the_way.iter().map(|&it| dependence::intruder(listing, nest, it)),
+    );
+    facts.extend(listed(
+        "Given",
+        &mut nest.assumed.iter().map(|it| {
+            say!(listing, "{load} does not change", load = dependence::name(listing, it.load))
+        }),
+    ));
+    facts.extend(carried("In one trip", None));
+    let template = match nest.levels.len() {
+        1 => "dependences in {root}",
+        _ if nest.is_perfect() => "perfect nest at {root}",
+        _ => "imperfect nest at {root}",
+    };
+    write_entry(out, 1, say!(listing, template, root = nest.levels[0].id), facts);
+    for (place, level) in nest.levels.iter().enumerate() {
+        let range = dependence::range(listing, nest, place);
+        let mut facts =
+            vec![range.map_or_else(|why| fact("No bounds", why), |it| fact("Bounds", it))];
+        let conditions = level.bounds.iter().flat_map(|bounds| &bounds.conditions);
+        facts.extend(
+            conditions.map(|&it| fact("If", trips::maths(listing, level.id).condition(it))),
+        );
+        facts.push(fact(
+            "Parallel",
+            plain(dependence::parallel(nest.dependences.parallel(level.id))),
+        ));
+        facts.extend(carried("Carries", Some(level.id)));
+        write_entry(out, 2, say!(listing, "{id}", id = level.id), facts);
+    }
 }
 
 fn write_entry(out: &mut String, depth: usize, title: Prose, facts: Vec<Fact>) {

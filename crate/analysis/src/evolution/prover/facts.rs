@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 
 use super::Linear;
 use crate::Sign;
-use crate::algebra::Expr;
+use crate::algebra::{EXACT, Expr, Terms};
 use crate::evolution::Ground;
+use crate::evolution::integers::Known;
 use crate::evolution::solver::Solver;
 use crate::guards::Claim;
 
@@ -112,6 +113,30 @@ impl Solver<'_> {
             }
         }
         found
+    }
+
+    /// What follows from those guards of `scope` that are not in `outer` and name only `leaves`.
+    pub(in crate::evolution) fn known_since(
+        &mut self,
+        scope: Scope,
+        outer: Scope,
+        leaves: u64,
+    ) -> Vec<Known> {
+        let guards = &self.prover.guards;
+        let all = std::iter::successors(scope.0, |&guard| guards[guard as usize].earlier.0);
+        let own = all.take_while(|&guard| Some(guard) != outer.0).take(MAX_GUARDS);
+        let wanted = own.filter(|&guard| guards[guard as usize].leaves & !leaves == 0);
+        let mut known = Vec::new();
+        for guard in wanted.take(MAX_TRIED).collect::<SmallVec<[u32; 16]>>() {
+            let source = self.prover.guards[guard as usize].source;
+            for fact in self.facts_of(guard as usize).iter().flat_map(|facts| facts.iter()) {
+                let (Fact::Natural(form) | Fact::Nonzero(form)) = fact;
+                let terms: Terms = form.terms.iter().map(|&(e, by)| (e, by as u128)).collect();
+                let expr = self.algebra.sum(EXACT, form.constant as u128, &terms);
+                known.push(Known { source, expr, is_nonzero: matches!(fact, Fact::Nonzero(_)) });
+            }
+        }
+        known
     }
 
     fn facts_of(&mut self, guard: usize) -> Option<Rc<[Fact]>> {
