@@ -8,6 +8,7 @@ import { Transport } from "../components/Transport";
 import type { Session } from "../core/session";
 import { PASTED, readFile } from "./draft";
 import type { Editor } from "./editor";
+import { linkFault } from "./links";
 import { type Pane, SourcePane } from "./SourcePane";
 import { storageFailed } from "./storage";
 import { TopBar } from "./TopBar";
@@ -27,7 +28,7 @@ function listenOnPage(editor: Editor, openFile: (file: File) => void): () => voi
   // Capturing, because the editor would insert a file at the cursor.
   const options = { capture: true, signal: controller.signal };
   const inText = (event: Event): boolean =>
-    !!(event.target as Element).closest?.("input, [contenteditable]");
+    !!(event.target as Element).closest?.("input, [contenteditable], dialog");
   const receive = (event: Event, data: DataTransfer | null): void => {
     const file = data?.files[0];
     const text = event.type === "paste" && !inText(event) && data?.getData("text/plain");
@@ -87,11 +88,12 @@ export function App({ session, editor, theme, pane }: Props): VNode {
   useLayoutEffect(() => listenOnPage(editor, openFile), []);
 
   const dismiss = (): void => {
-    refusal.value = "";
+    refusal.value = linkFault.value = "";
     storageFailed.value = false;
   };
   const fault =
     refusal.value ||
+    linkFault.value ||
     (storageFailed.value && "The browser will not keep your draft. Copy it before you leave.");
   const notices = fault && (
     <Notice kind="fault" button="Dismiss" onClick={dismiss}>

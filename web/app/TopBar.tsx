@@ -7,6 +7,7 @@ import type { FunctionEntry } from "../generated/core";
 import type { Editor } from "./editor";
 import { examples } from "./examples";
 import { type Option, Picker } from "./Picker";
+import { Sharing } from "./Sharing";
 import type { Theme } from "./theme";
 
 interface Props {
@@ -120,6 +121,11 @@ export function TopBar({ session, editor, theme, onFile }: Props): VNode {
         Open file
         <input type="file" onChange={onChange} />
       </label>
+      <a class="button quiet" href="notes/ssa.html" target="_blank" rel="noopener">
+        <Icon name="notes" />
+        Notes
+      </a>
+      <Sharing session={session} />
       <button
         type="button"
         class="button quiet"

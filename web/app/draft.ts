@@ -15,11 +15,16 @@ export interface Origin {
   edited: boolean;
   /** The language that the reader chose over the recognised one. */
   language?: string;
+  /** Whether it came from a link. */
+  linked?: boolean;
 }
 
 export interface Draft extends Origin {
   text: string;
 }
+
+/** A link's text is not the reader's draft until they edit it. */
+export const isOnLoan = ({ linked, edited }: Origin): boolean => linked === true && !edited;
 
 export const PASTED: Origin = { name: "", edited: true };
 

@@ -2,7 +2,7 @@
 // edited from, so that neither an example nor another tab can overwrite anything.
 import { type Signal, signal } from "@preact/signals";
 import { createStore, delMany, entries, promisifyRequest } from "idb-keyval";
-import type { Draft } from "./draft";
+import { type Draft, isOnLoan } from "./draft";
 import { attempt } from "./storage";
 
 const MOST_EARLIER = 10;
@@ -50,6 +50,10 @@ export class Drafts {
   }
 
   save(draft: Draft): void {
+    if (isOnLoan(draft)) {
+      this.current.value = draft;
+      return;
+    }
     const resumed = this.displaced.filter(([, { text }]) => draft.edited && text === draft.text);
     this.displaced = this.displaced.filter((saved) => !resumed.includes(saved));
     const superseded = [this.key, ...resumed.map(([key]) => key)];

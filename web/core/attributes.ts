@@ -24,6 +24,13 @@ export type Attribute = (typeof ATTRIBUTES)[number];
 /** A flag is on when it is present, unless it is `false`. */
 export type Attributes = Partial<Record<Attribute, string>>;
 
+export const PANELS = ["tabs", "source", "graph", "details", "key", "sentence", "steps"];
+export const OVERLAYS = ["loops", "trips", "arcs", "notes", "lines"];
+
+export function usualPanels(view: string | undefined): string[] {
+  return ["source", "graph", ...(view === "graph" ? [] : ["details"]), "steps"];
+}
+
 export function isOn(flag: string | undefined): boolean {
   return flag !== undefined && flag !== "false";
 }

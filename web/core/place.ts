@@ -1,5 +1,5 @@
 // Where a reader is, in names that outlast edits and releases. Links and markup both store this.
-import type { Lesson, Milestone, Outline, Request } from "../generated/core";
+import type { Lesson, Milestone, Outline, Panel, Request } from "../generated/core";
 
 /** A step's key, its number counted from 1, `first` or `last`. */
 export type StepName = string | number;
@@ -44,6 +44,22 @@ export function locate(place: Place, outline: Outline): [Request, string[]] {
     view: views[find("view", view, views)] ?? "",
   };
   return [{ ...request, asWritten, choices, pick }, missing];
+}
+
+/** A sentence for each choice that misspells a control of the panel, or one of its values. */
+export function misspelt(choices: Request["choices"], panel: Panel): string[] {
+  const contents = panel.sections.flatMap((section) => section.contents);
+  const others = contents.map((content) => (content.kind === "choice" ? content.value : undefined));
+  const offered = [panel.menu, panel.choice, ...others]
+    .flatMap((choice) => choice?.options ?? [])
+    .flatMap(({ action }) => ("choose" in action ? [action.choose] : []))
+    .map(({ control, value }) => `${control}=${value}`);
+  // Any other control may be one that a later step or another selection offers.
+  return Object.entries(choices).flatMap(([control, value]) => {
+    const alike = offered.filter((option) => option.startsWith(control.slice(0, 5)));
+    if (alike.length === 0 || alike.includes(`${control}=${value}`)) return [];
+    return [`There is no option “${control}=${value}”, only ${alike.join(", ")}.`];
+  });
 }
 
 /** The steps from `first` to `last`, as a lesson of their own. */

@@ -14,7 +14,7 @@ import type {
 } from "../generated/core";
 import { type Drawing, holds, patched, toDrawing } from "./drawing";
 import { follow, isFaultless, namesake } from "./functions";
-import { excerpt, functionName, locate, type Place, type StepName } from "./place";
+import { excerpt, functionName, locate, misspelt, type Place, type StepName } from "./place";
 import { type Job, Runner } from "./runner";
 import { thread } from "./thread";
 import type { Core, Slot } from "./worker";
@@ -89,6 +89,8 @@ export class Session {
   private soughtStep: StepName | undefined;
   /** The last place that was sought, whose bounds hold while its lesson is shown. */
   private bounds: Place | undefined;
+  /** The request that it led to, until that is drawn. */
+  private arrival: Request | undefined;
   /** Where the reader left each lesson. */
   private readonly places = new Map<string, { key?: string; step: number; phases: string }>();
   /** The controls whose values were typed, and so are about one function. */
@@ -213,6 +215,7 @@ export class Session {
     this.destination = undefined;
     this.bounds = { ...place, ...request, function: place.function };
     this.soughtStep = place.step;
+    this.arrival = request;
     batch(() => {
       this.basis.value = reading;
       this.request.value = request;
@@ -266,7 +269,13 @@ export class Session {
     const page = await core.show(reading.slot, request);
     const drawing = toDrawing(page.graph.svg);
     const whole = { ...page, reading, request, drawing, step: 0, skipped: 0 };
-    const picture = await this.bounded(core, whole);
+    const isArrival = request === this.arrival;
+    this.arrival = undefined;
+    if (isArrival) this.report(misspelt(request.choices, page.panel));
+    for (const { kind, value } of page.panel.sections.flatMap((section) => section.contents)) {
+      if (kind === "fields") for (const { control } of value) this.fields.add(control);
+    }
+    const picture = await this.bounded(core, whole, isArrival);
     const shown = this.picture.value;
     // A new worker draws the same lesson again, and the step that is asked for still holds.
     if (picture.lesson && (shown?.reading !== reading || shown.request !== request)) {
@@ -280,17 +289,18 @@ export class Session {
   }
 
   /** With its lesson cut down to the bounds, if it is the lesson that they were set for. */
-  private async bounded(core: Remote<Core>, picture: Picture): Promise<Picture> {
+  private async bounded(
+    core: Remote<Core>,
+    picture: Picture,
+    isArrival: boolean,
+  ): Promise<Picture> {
     const [{ lesson, request }, bounds] = [picture, this.bounds];
     const isBounded = (place: Place): boolean =>
       place.view === request.view && place.choices.lesson === request.choices.lesson;
     if (!lesson || !bounds || !isBounded(bounds)) return picture;
     // After an edit or a click, it is no fault that a bound has gone.
-    const isAsSet = request.choices === bounds.choices && request.pick === bounds.pick;
     const find = (name: StepName | undefined): Promise<number | undefined> =>
-      isAsSet && this.picture.value?.reading.source.lineage !== picture.reading.source.lineage
-        ? this.demandStep(core, picture, name)
-        : findStep(core, picture, name);
+      isArrival ? this.demandStep(core, picture, name) : findStep(core, picture, name);
     const skipped = (await find(bounds.from)) ?? 0;
     const last = Math.max(skipped, (await find(bounds.to)) ?? lesson.steps - 1);
     return { ...picture, skipped, lesson: excerpt(lesson, skipped, last) };
@@ -306,10 +316,13 @@ export class Session {
     if (name !== undefined && step === undefined) {
       const { lesson, skipped } = picture;
       const reach = lesson ? `steps ${skipped + 1} to ${skipped + lesson.steps}` : "no steps";
-      const sentence = `There is no step “${name}”: this view has ${reach}.`;
-      this.missing.value = [...new Set(this.missing.value).add(sentence)];
+      this.report([`There is no step “${name}”: this view has ${reach}.`]);
     }
     return step;
+  }
+
+  private report(missing: string[]): void {
+    this.missing.value = [...new Set([...this.missing.value, ...missing])];
   }
 
   private async stepped(core: Remote<Core>, picture: Picture): Promise<Picture> {

@@ -9,7 +9,7 @@ import { Stage, ZoomControls } from "../components/Stage";
 import { Tabs } from "../components/Tabs";
 import { withPhi } from "../components/Text";
 import { Transport } from "../components/Transport";
-import { type Attributes, isOn } from "../core/attributes";
+import { type Attributes, isOn, OVERLAYS, PANELS, usualPanels } from "../core/attributes";
 import { markupOf } from "../core/drawing";
 import type { Picture, Session } from "../core/session";
 import { PageCamera } from "./camera";
@@ -17,9 +17,6 @@ import { Listing } from "./Listing";
 import { OpenInApp } from "./OpenInApp";
 import { Problems } from "./Problems";
 import { appOfScript } from "./page";
-
-const PANELS = ["tabs", "source", "graph", "details", "key", "sentence", "steps"];
-const OVERLAYS = ["loops", "trips", "arcs", "notes", "lines"];
 
 interface Props {
   session: Session;
@@ -82,8 +79,7 @@ export function Figure({ session, attributes, isShown, printing, keyScope }: Pro
 
   const view = picture?.request.view;
   const editable = isOn(attributes.editable);
-  const usual = ["source", "graph", "steps", ...(view === "graph" ? [] : ["details"])];
-  const [panels, panelFaults] = chosen(attributes.panels, PANELS, usual);
+  const [panels, panelFaults] = chosen(attributes.panels, PANELS, usualPanels(view));
   const [overlays, overlayFaults] = chosen(attributes.overlays, OVERLAYS, OVERLAYS);
   if (editable || !picture) panels.add("source");
   const looks = [
