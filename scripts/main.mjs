@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { CHROMIUM_FLAGS } from "../tests/browser/chromium.mjs";
 import { buildApp, buildCore } from "./build.mjs";
 import { run, say } from "./shell.mjs";
+import { siteEnvironment } from "./site-tools.mjs";
 import { browser, npmPackages, wasmEnvironment, wasmPack } from "./tools.mjs";
 
 const [task, ...words] = process.argv.slice(2);
@@ -27,11 +28,11 @@ function testBoundary({ chromium, driver }) {
 }
 
 /** Builds the app, and runs a program that drives it in the browser. */
-function drive(message, command, commandArgs) {
+function drive(message, command, commandArgs, env = {}) {
   const { chromium } = browser();
   buildApp(options);
   say(message);
-  run(command, [...commandArgs, ...args], { CHROMIUM: chromium });
+  run(command, [...commandArgs, ...args], { ...env, CHROMIUM: chromium });
 }
 
 const tasks = {
@@ -53,17 +54,25 @@ const tasks = {
     tasks["test-app"]();
   },
   "test-wasm": () => testBoundary(browser()),
-  "test-app": () => drive("Testing the app", "playwright", ["test", "--config", "tests/browser"]),
+  "test-app": () =>
+    drive(
+      "Testing the app",
+      "playwright",
+      ["test", "--config", "tests/browser"],
+      siteEnvironment(),
+    ),
   draw: () => drive("Drawing every function in every view", "node", ["tests/browser/draw.mjs"]),
   screenshot: () => drive("Taking docs/screenshot.png", "node", ["tests/browser/screenshot.mjs"]),
   bench() {
     tasks["bench-cli"]();
     tasks["bench-app"]();
+    tasks["bench-element"]();
   },
   "bench-cli": () => run("node", ["tests/bench/time.mjs"]),
   "bench-record": () => run("node", ["tests/bench/record.mjs", ...args]),
   compare: () => run("node", ["tests/bench/compare.mjs", ...args]),
   "bench-app": () => drive("Timing the app", "node", ["tests/browser/bench.mjs"]),
+  "bench-element": () => drive("Timing a cold page", "node", ["tests/browser/bench-element.mjs"]),
   lint() {
     say("Checking the Rust");
     run("cargo", ["fmt", "--all", "--check"]);

@@ -7,7 +7,7 @@ import { fail, isOutdated, output, run, say, succeeds, which } from "./shell.mjs
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const WASM_PACK = "0.14.0";
 const CONDA_RUST = "1.96.0";
-const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "phiscope");
+export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "phiscope");
 
 export function npmPackages() {
   if (isOutdated("node_modules/.package-lock.json", "package-lock.json")) {
@@ -64,11 +64,15 @@ export function browser() {
   return { chromium: chromeForTesting("chrome"), driver: chromeForTesting("chromedriver") };
 }
 
-function chromeForTesting(name) {
+/** The path of a browser that its makers publish, or nothing if it cannot be downloaded. */
+export function fetchBrowser(name) {
   const args = ["--yes", "@puppeteer/browsers@2", "install", `${name}@stable`, "--path", CACHE];
   // It prints "NAME@VERSION PATH".
-  const path = output("npx", args).replace(/^\S+ /, "");
-  return path || fail("The tests need chromium and chromedriver on PATH.");
+  return output("npx", args).replace(/^\S+ /, "");
+}
+
+function chromeForTesting(name) {
+  return fetchBrowser(name) || fail("The tests need chromium and chromedriver on PATH.");
 }
 
 function condaRust() {
@@ -102,7 +106,7 @@ function wasmRust() {
 }
 
 /** The folder that holds a crate's program. */
-function cargoTool(program, crate, version) {
+export function cargoTool(program, crate, version) {
   const root = join(CACHE, `${program}-${version}`);
   if (!existsSync(join(root, "bin", program))) {
     say(`Building ${program} ${version} into ${root} (only once)`);

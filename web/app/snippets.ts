@@ -38,10 +38,12 @@ export function asMarkdown({ source, ...attributes }: Link, app: URL): string {
   const text = tidy(source);
   // Nothing can be escaped in a fence, and templates and slides look inside it.
   const suitsFence = !/\{[{%#]|<\/|<!--|<script|```|^(---|notes?:)/im.test(text);
-  const code = suitsFence
-    ? `\n\`\`\`${attributes.language ?? ""}\n${text}\n\`\`\`\n`
-    : `<pre>\n${inPre(text)}\n</pre>`;
-  return `${script(app)}\n\n${tag('div class="phiscope"', attributes, "data-")}\n${code}\n</div>\n`;
+  const start = tag('div class="phiscope"', attributes, "data-");
+  // `markdown` is for MkDocs, and means nothing to the others.
+  const figure = suitsFence
+    ? `${start.slice(0, -1)} markdown>\n\n\`\`\`${attributes.language ?? ""}\n${text}\n\`\`\`\n`
+    : `${start}<pre>\n${inPre(text)}\n</pre>`;
+  return `${script(app)}\n\n${figure}\n</div>\n`;
 }
 
 export function asFrame(fragment: string, height: number, app: URL): string {

@@ -185,3 +185,22 @@ fn a_loop_of_pseudocode_is_drawn_without_a_goto() {
     let cards = Reader::open("while k < 9\n  k ← k + 1\nreturn k", "graph").cards();
     assert!(cards.contains(": if k < 9\n"), "{cards}");
 }
+
+#[test]
+fn a_pick_can_be_a_name_as_the_figure_shows_it() {
+    let page = |view: &str, pick: &str| {
+        let request =
+            phiscope_view::page::Request { pick: Some(pick.into()), ..reader::request(view) };
+        phiscope_view::Workspace::open(COUNT.into(), None).show(&request)
+    };
+    for (view, name, exact) in [
+        ("graph", "B2", "block:while.body"),
+        ("graph", "while.body", "block:while.body"),
+        ("graph", "i", "variable:i"),
+        ("graph form=ssa", "i2", "value:i#2"),
+        ("recurrences", "L1", "loop:while.head"),
+    ] {
+        assert_eq!(page(view, name), page(view, exact), "{name}");
+        assert_ne!(page(view, name), page(view, "nothing"), "{name}");
+    }
+}

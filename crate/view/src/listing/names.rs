@@ -284,10 +284,27 @@ impl Listing {
             Some(("value", _)) => (f.values.keys())
                 .find(|&value| !self.folded[value] && is_it(self.name_prose(Name::Value(value))))
                 .map(Picked::Value),
+            _ if !is_number(pick) => self.called(pick),
             _ => Some(match self.named(pick.parse().ok()?)? {
                 Name::Value(value) => Picked::Value(value),
                 Name::Variable(variable) => Picked::Variable(variable),
             }),
         }
+    }
+
+    /// What a person means by a name as the figure shows it: `B3`, `for.head`, `L1`, `x1` or `x`.
+    fn called(&self, name: &str) -> Option<Picked> {
+        let f = &self.function;
+        let is_it = |run: Run| run.text + run.subscript.as_deref().unwrap_or_default() == name;
+        let is_value = |&value: &Value| {
+            self.has_name(value)
+                && !self.folded[value]
+                && is_it(self.name_prose(Name::Value(value)))
+        };
+        let is_block = |&block: &Block| f.block_name(block) == name || is_it(self.block(block));
+        (f.blocks.keys().find(is_block).map(Picked::Block))
+            .or_else(|| self.loops.ids().find(|&id| is_it(self.loop_name(id))).map(Picked::Loop))
+            .or_else(|| f.variables.keys().find(|&v| is_it(self.variable(v))).map(Picked::Variable))
+            .or_else(|| f.values.keys().find(is_value).map(Picked::Value))
     }
 }
