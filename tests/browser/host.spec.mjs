@@ -155,7 +155,7 @@ test("keys stay in the figure, and the wheel scrolls the page", async ({ notes, 
   const listener =
     "<script>keys = []; addEventListener('keydown', (event) => keys.push(event.key))</script>";
   const figure = await notes(
-    `${element('view="ssa"', chain(30, 3))}<p style="height: 3000px">${listener}`,
+    `${element('view="dominators"', chain(30, 3))}<p style="height: 3000px">${listener}`,
   );
   await figure.stepOn(1);
   for (const key of ["s", "PageDown", "Escape", "x"]) await page.keyboard.press(key);

@@ -136,7 +136,7 @@ const HOSTILE = `define void @"${NAME}"() {\n"${NAME}":\n\n  ; </pre></textarea>
 test("names stay text in the page and in every snippet", async ({ app, page, notes }) => {
   await app.write(HOSTILE);
   await app.view("Graph");
-  await app.blocks.first().locator(".strip").click();
+  await app.blocks.first().locator(".title").click();
   await app.settled();
   const snippets = {};
   for (const form of ["Element", "Markdown", "Iframe"]) snippets[form] = await copy(app, form);

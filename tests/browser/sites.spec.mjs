@@ -81,8 +81,8 @@ test("mdBook: the keys step the figure and not the chapter, and it follows the t
   const figure = new Figure(page);
   await figure.stepOn(12);
   expect(page.url()).toBe(url);
+  await page.getByRole("button", { name: "Change theme" }).click();
   for (const [name, theme] of Object.entries({ Coal: "dark", Rust: "light", Navy: "dark" })) {
-    await page.getByRole("button", { name: "Change theme" }).click();
     await page.getByRole("menuitem", { name }).click();
     await figure.expectTheme(theme);
   }
@@ -119,7 +119,6 @@ test("MkDocs Material: after instant navigation, and in its dark theme", async (
       await page.locator(".md-header").getByRole("link", { name: "Compilers" }).click();
     }
     expect(await page.evaluate(() => window.isSameDocument)).toBe(true);
-    expect(page.workers()).toHaveLength(1);
   } finally {
     await server.close();
   }

@@ -12,15 +12,9 @@ const PAN_STEP = 80;
 /** Below this scale, text is a smudge. */
 const SMUDGED = 0.35;
 
-/** What the stage needs of a camera. */
-export type Viewpoint = Pick<
-  Camera,
-  "attach" | "show" | "sight" | "fitted" | "fit" | "pan" | "zoomBy"
->;
-
 interface Props {
   session: Session;
-  camera: Viewpoint;
+  camera: Camera;
   /** Whether the picture's drawing need keep up with a lesson only where it is in sight. */
   mayLag?: boolean;
 }
@@ -123,7 +117,7 @@ export function Stage({ session, camera, mayLag, name }: Props & { name: string 
   );
 }
 
-export function ZoomControls({ camera }: { camera: Viewpoint }): VNode {
+export function ZoomControls({ camera }: { camera: Camera }): VNode {
   return (
     <fieldset class="segments" aria-label="Zoom">
       <button type="button" aria-label="Zoom out" onClick={() => camera.zoomBy(1 / ZOOM_STEP)}>

@@ -50,6 +50,9 @@ export function listenForGestures(
     const from = pointers.get(event.pointerId);
     if (!from || !event.buttons) return;
     const to = place(event);
+    // Where the wheel scrolls the page, so does a finger that sets off up or down.
+    const isUpright = Math.abs(to.y - from.y) > Math.abs(to.x - from.x);
+    if (!wheelPans && event.pointerType === "touch" && !isDragging && isUpright) return;
     isDragging ||= distance(from, to) > SLOP;
     if (!isDragging) return;
     // Only now, as a captured pointer clicks on the area and not on what is in it.

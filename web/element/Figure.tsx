@@ -2,6 +2,7 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { Camera } from "../components/camera";
 import { Key } from "../components/Key";
 import { SessionNotice } from "../components/Notices";
 import { SidePanel } from "../components/SidePanel";
@@ -12,11 +13,13 @@ import { Transport } from "../components/Transport";
 import { type Attributes, isOn, OVERLAYS, PANELS, usualPanels } from "../core/attributes";
 import { markupOf } from "../core/drawing";
 import type { Picture, Session } from "../core/session";
-import { PageCamera } from "./camera";
 import { Listing } from "./Listing";
 import { OpenInApp } from "./OpenInApp";
 import { Problems } from "./Problems";
 import { appOfScript } from "./page";
+
+/** Smaller than in the app, so that most graphs are whole on a phone. element.css has it too. */
+const LEGIBLE = 0.48;
 
 interface Props {
   session: Session;
@@ -50,7 +53,7 @@ function Graph({
   picture,
   printing,
 }: Pick<Props, "session" | "printing"> & { picture: Picture }): VNode {
-  const camera = useMemo(() => new PageCamera(), []);
+  const camera = useMemo(() => new Camera({ leavesWheel: true, legible: LEGIBLE }), []);
   const { graph, reading, request } = picture;
   const name = reading.outline.functions[request.function]?.name ?? "";
   const outdated = session.stale.value || session.runner.halted.value;
@@ -65,7 +68,7 @@ function Graph({
       ) : (
         <Stage session={session} camera={camera} name={name} />
       )}
-      {camera.cramped.value && <ZoomControls camera={camera} />}
+      <ZoomControls camera={camera} />
     </div>
   );
 }
@@ -75,7 +78,9 @@ export function Figure({ session, attributes, isShown, printing, keyScope }: Pro
   const [picture, outline] = [session.picture.value, session.latest.value?.outline];
   const isFinal = status === "idle" && outline !== undefined;
   const hasNews = picture || isFinal || status === "slow" || session.runner.halted.value;
-  if (!isShown || !hasNews) return <slot class="waiting" />;
+  const { label, height = "", app = appOfScript } = attributes;
+  const style = { "--frame-height": /^[\d.]+$/.test(height) ? `${height}px` : height || "initial" };
+  if (!isShown || !hasNews) return <slot class="waiting" style={style} />;
 
   const view = picture?.request.view;
   const editable = isOn(attributes.editable);
@@ -88,15 +93,9 @@ export function Figure({ session, attributes, isShown, printing, keyScope }: Pro
     ...OVERLAYS.filter((overlay) => !overlays.has(overlay)).map((overlay) => `no-${overlay}`),
     attributes.height ? "sized" : "",
   ];
-  const { label, height = "", app = appOfScript } = attributes;
   const lesson = (panels.has("steps") || panels.has("sentence")) && picture?.lesson;
   return (
-    <figure
-      class={looks.join(" ")}
-      style={{ "--frame-height": /^[\d.]+$/.test(height) ? `${height}px` : height || "auto" }}
-      data-status={status}
-      tabIndex={-1}
-    >
+    <figure class={looks.join(" ")} style={style} data-status={status} tabIndex={-1}>
       {label && <figcaption>{withPhi(label)}</figcaption>}
       {panels.has("tabs") && outline && (
         <Tabs views={outline.views} current={view} onChoose={(id) => session.ask({ view: id })} />

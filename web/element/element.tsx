@@ -13,6 +13,7 @@ import { prepareLater } from "./reserve";
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(styles);
 
+const SLIDE_HEIGHT = "560";
 const FLAGS: Attribute[] = ["editable", "as-written"];
 /** Those that say what is shown, and not how. */
 const OF_PLACE = /^(language|function|view|options|as-written|select|from|to)$/;
@@ -127,7 +128,11 @@ export class PhiScope extends HTMLElement {
       prepareLater(session),
       // Drawn here and now, because the browser prints as soon as its event is over.
       effect(() => {
-        const props = { attributes: this.#attributes.value, printing: printing.value };
+        // reveal.js centres a slide once, before the graph is there.
+        const height = this.closest(".reveal .slides") ? SLIDE_HEIGHT : undefined;
+        const given = this.#attributes.value;
+        const attributes = { ...given, height: given.height ?? height };
+        const props = { attributes, printing: printing.value };
         const isShown = this.#seen.value || props.printing;
         const figure = (
           <Figure {...props} session={session} isShown={isShown} keyScope={this.#holder} />
