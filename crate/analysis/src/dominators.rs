@@ -98,6 +98,11 @@ impl Dominators {
         std::iter::successors(first, |&child| self.nodes[child].next_sibling.expand())
     }
 
+    /// Its place in a walk down the tree that takes children in source order.
+    pub fn preorder(&self, block: Block) -> Option<u32> {
+        self.is_reachable(block).then_some(self.nodes[block].number)
+    }
+
     /// `block`, then each of its dominators up to the entry.
     pub fn ancestors(&self, block: Block) -> impl Iterator<Item = Block> {
         std::iter::successors(Some(block), |&block| self.idom(block))

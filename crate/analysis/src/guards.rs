@@ -149,11 +149,36 @@ impl Guards<'_> {
             (Op::Intrinsic(Intrinsic::Expect), &[a, ..]) => all(&[(a, wanted)]),
             (Op::Cast(CastOp::Trunc), &[a]) => all(&[(self.widened_boolean(a)?, wanted)]),
             (Op::Compare(predicate @ (Predicate::Eq | Predicate::Ne)), &[a, b]) if is(b, false) => {
-                all(&[(self.widened_boolean(a)?, wanted == (predicate == Predicate::Ne))])
+                let wanted = wanted == (predicate == Predicate::Ne);
+                self.widened_booleans(a, wanted)?
+                    .into_iter()
+                    .map(|it| (it, wanted, block))
+                    .collect()
             }
             (Op::Phi(_), _) => self.short_circuit(source, wanted)?,
             _ => return None,
         })
+    }
+
+    /// The booleans that all have the `wanted` value exactly when the integer `value` has it. C's
+    /// `a & b` joins them once they are extended.
+    fn widened_booleans(&self, value: Value, wanted: bool) -> Option<SmallVec<[Value; 2]>> {
+        let joint = Op::Binary(if wanted { BinaryOp::And } else { BinaryOp::Or });
+        let (mut found, mut pending) =
+            (SmallVec::new(), SmallVec::<[Value; 2]>::from_elem(value, 1));
+        for _ in 0..MAX_PIECES {
+            let Some(part) = pending.pop().map(|it| self.origins.of(it)) else {
+                return Some(found);
+            };
+            match self.widened_boolean(part) {
+                Some(boolean) => found.push(boolean),
+                None if self.f[part].op == joint => {
+                    pending.extend(self.f.operands(part).iter().rev().copied())
+                }
+                None => return None,
+            }
+        }
+        None
     }
 
     /// The boolean that `value` is, perhaps extended and hinted at.

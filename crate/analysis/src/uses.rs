@@ -56,9 +56,19 @@ pub struct LiveRange {
 impl LiveRange {
     /// Walks backwards from `uses` to the blocks that have the value at hand.
     pub fn new(f: &Function, uses: &[Use], has_value: impl Fn(Block) -> bool) -> LiveRange {
-        let mut range = LiveRange::default();
+        let mut range =
+            LiveRange::back_from(f, uses.iter().map(|it| it.block(f)).collect(), has_value);
         range.live_out.extend(uses.iter().filter_map(|using| Some(f[using.edge(f)?].from)));
-        let mut pending: Vec<Block> = uses.iter().map(|using| using.block(f)).collect();
+        range
+    }
+
+    /// The same, from the blocks that need it.
+    pub fn back_from(
+        f: &Function,
+        mut pending: Vec<Block>,
+        has_value: impl Fn(Block) -> bool,
+    ) -> LiveRange {
+        let mut range = LiveRange::default();
         while let Some(block) = pending.pop() {
             if !has_value(block) && range.live_in.insert(block) {
                 range.live_out.extend(f.predecessors(block));

@@ -4,7 +4,7 @@ use clap::{Args, ValueEnum};
 use phiscope_analysis::Dominators;
 use phiscope_ir::{Diagnostic, Language, Span};
 use phiscope_transform::{Flavor, bril, into_ssa, llvm, notation, promote_slots};
-use phiscope_view::{Source, Subject, report};
+use phiscope_view::{Source, report};
 use rayon::prelude::*;
 
 use crate::input::Input;
@@ -55,12 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     });
     let text = match source.language {
         _ if arguments.pi => {
-            let text = Source::new(source.text.clone());
-            let extended = |function| {
-                let dominators = Dominators::new(&function);
-                report::extended_ssa(&text, Subject::of(function, dominators))
-            };
-            parsed.module.functions.into_iter().map(extended).collect::<Vec<_>>().join("\n")
+            report::extended_ssa(&Source::new(source.text.clone()), &parsed.module)
         }
         Language::Llvm => llvm::write(&source.text, &parsed.module.functions),
         Language::Bril => bril::write(&parsed.module),

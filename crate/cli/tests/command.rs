@@ -346,21 +346,22 @@ fn json_has_ranges() {
 #[test]
 fn ssa_with_pis_is_in_textbook_notation() {
     expect![[r#"
-        function f
+        int f() {
+          int i
         entry:
-          i₀ = 0
-          goto for.head
+          i.0 = 0
         for.head:
-          i₁ = φ(entry: i₀, for.body: i₃)
-          if i₁ < 100 goto for.body else goto exit
+          i.1 = φ(entry: i.0, for.body: i.3)
+          if i.1 < 100 goto for.body else goto exit
         for.body:
-          i₂ = π(i₁ < 100)
-          use(i₂)
-          i₃ = i₂ + 1
+          i.2 = π(i.1 < 100)
+          use(i.2)
+          i.3 = i.2 + 1
           goto for.head
         exit:
-          i₄ = π(i₁ ≥ 100)
-          return i₄
+          i.4 = π(i.1 ≥ 100)
+          return i.4
+        }
     "#]]
     .assert_eq(&run("ssa - --pi --language c", COUNTING).output);
     let switch = b"define i8 @g(i8 %x) {\nswitch i8 %x, label %b [i8 1, label %a]\na:\nret i8 %x\nb:\nret i8 0\n}";

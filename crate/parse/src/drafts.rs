@@ -14,6 +14,8 @@ pub struct Draft {
     pub must_progress: bool,
     pub is_started: bool,
     instructions: Vec<Value>,
+    /// What goes just before its terminator: the pis on its edges, which a later block spells out.
+    pub parting: Vec<Value>,
     pub exits: Vec<(Block, EdgeKind)>,
 }
 
@@ -86,6 +88,14 @@ impl Drafts {
         let data = &self.f[value];
         data.block.is_none()
             && !matches!(data.op, Param | Input | Int(_) | Float(_) | Undef | Global | Constant)
+    }
+
+    pub fn length(&self, block: Block) -> usize {
+        self.blocks[block].instructions.len()
+    }
+
+    pub fn take_from(&mut self, block: Block, start: usize) -> Vec<Value> {
+        self.blocks[block].instructions.split_off(start)
     }
 
     pub fn hoist(&mut self, instruction: Value) {
@@ -245,6 +255,10 @@ impl Drafts {
 
     /// Every draft that an edge leads to must have been started, and every started one ended.
     pub fn finish(mut self) -> Function {
+        for Draft { instructions, parting, .. } in self.blocks.values_mut() {
+            let end = instructions.len().saturating_sub(1);
+            instructions.splice(end..end, std::mem::take(parting));
+        }
         self.bypass_empty_blocks();
         self.join_straight_lines();
         self.flag_latches();

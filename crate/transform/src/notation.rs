@@ -10,6 +10,10 @@ use crate::spell::{self, Folded, Piece};
 
 /// Its functions must be in SSA form.
 pub fn write(module: &Module) -> String {
+    write_with(module, |f| Writer::new(f).function(|_, _| Vec::new()))
+}
+
+pub fn write_with(module: &Module, function: impl Fn(&Function) -> String) -> String {
     let declarations = module.declarations.iter().map(|line| format!("{line}\n")).collect();
     // Bare statements come last, where declarations are their own.
     let (bare, defined): (Vec<_>, Vec<_>) =
@@ -20,29 +24,35 @@ pub fn write(module: &Module) -> String {
     parts.join("\n")
 }
 
-fn function(f: &Function) -> String {
-    let writer = Writer { f, folded: spell::folded(f, &Uses::new(f)) };
-    let mut out = String::new();
-    for declaration in &f.declarations {
-        _ = writeln!(out, "  {declaration}");
-    }
-    for (block, data) in &f.blocks {
-        _ = writeln!(out, "{}:", f.block_name(block));
-        let rows = data.instructions.iter().filter(|&&it| !writer.folded[it]);
-        for row in rows.map(|&it| writer.row(block, it)).filter(|row| !row.is_empty()) {
-            _ = writeln!(out, "  {row}");
-        }
-    }
-    if f.signature.is_empty() { out } else { format!("{} {{\n{out}}}\n", f.signature) }
-}
-
-struct Writer<'f> {
+pub struct Writer<'f> {
     f: &'f Function,
     folded: Folded,
 }
 
 impl Writer<'_> {
-    fn row(&self, block: Block, instruction: Value) -> String {
+    pub fn new(f: &Function) -> Writer<'_> {
+        Writer { f, folded: spell::folded(f, &Uses::new(f)) }
+    }
+
+    /// `added` gives further rows for the start of a block, or for after one of its instructions.
+    pub fn function(&self, mut added: impl FnMut(Block, Option<Value>) -> Vec<String>) -> String {
+        let (f, mut out) = (self.f, String::new());
+        for declaration in &f.declarations {
+            _ = writeln!(out, "  {declaration}");
+        }
+        for (block, data) in &f.blocks {
+            _ = writeln!(out, "{}:", f.block_name(block));
+            let mut rows = added(block, None);
+            for &instruction in data.instructions.iter().filter(|&&it| !self.folded[it]) {
+                rows.push(self.row(block, instruction));
+                rows.extend(added(block, Some(instruction)));
+            }
+            rows.iter().filter(|row| !row.is_empty()).for_each(|row| _ = writeln!(out, "  {row}"));
+        }
+        if f.signature.is_empty() { out } else { format!("{} {{\n{out}}}\n", f.signature) }
+    }
+
+    pub fn row(&self, block: Block, instruction: Value) -> String {
         let f = self.f;
         let targets: Vec<&str> = f.successors(block).map(|to| f.block_name(to)).collect();
         let ends_in_next = f.successors(block).last() == Some(Block::new(block.index() + 1));
@@ -96,7 +106,7 @@ impl Writer<'_> {
         pieces.into_iter().map(text).collect()
     }
 
-    fn name(&self, mut value: Value) -> String {
+    pub fn name(&self, mut value: Value) -> String {
         let f = self.f;
         if let Some(variable) = f.variable_read(value) {
             value = f.operands(value)[0];

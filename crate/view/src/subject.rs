@@ -8,7 +8,7 @@ use phiscope_analysis::paths::path_avoiding;
 use phiscope_analysis::ranges::Program;
 use phiscope_analysis::uses::Use;
 use phiscope_analysis::verify::{Violation, violations};
-use phiscope_analysis::{Dominators, Evolutions, Loops, Pis};
+use phiscope_analysis::{Dominators, Evolutions, Loops, Origins, Pis, Ranges};
 use phiscope_ir::{Block, Diagnostic, Function, Language, Op, Reading};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
 
@@ -25,7 +25,10 @@ pub struct Subject {
     pub function: Function,
     pub dominators: Dominators,
     pub loops: Loops,
-    evolutions: OnceCell<Evolutions>,
+    /// The evolutions that need no ranges, the ranges, and the evolutions that those sharpen.
+    first: OnceCell<Evolutions>,
+    ranges: OnceCell<(Pis, Ranges)>,
+    second: OnceCell<Option<Evolutions>>,
     nests: OnceCell<Vec<Nest>>,
 }
 
@@ -43,7 +46,8 @@ impl Subject {
     /// Takes `function` as it is.
     pub fn of(function: Function, dominators: Dominators) -> Subject {
         let loops = Loops::new(&function, &dominators);
-        Subject { function, dominators, loops, evolutions: OnceCell::new(), nests: OnceCell::new() }
+        let (first, ranges, second, nests) = Default::default();
+        Subject { function, dominators, loops, first, ranges, second, nests }
     }
 
     /// The same function, given that the reader's `tests` of its inputs hold.
@@ -52,28 +56,50 @@ impl Subject {
         Ok(Subject::of(supposition::assuming(&listing, tests)?, listing.dominators.clone()))
     }
 
-    /// The function must be in SSA form.
+    /// The function must be in SSA form, here and below.
     pub fn evolutions(&self) -> &Evolutions {
-        self.evolutions
-            .get_or_init(|| Evolutions::new(&self.function, &self.dominators, &self.loops))
+        let first = self.first();
+        let second = || {
+            let (pis, ranges) = first.has_doubts().then(|| self.ranges())?;
+            let hints = ranges.hints(self.program(pis));
+            first.sharpened(&self.function, &self.dominators, &self.loops, &hints)
+        };
+        self.second.get_or_init(second).as_ref().unwrap_or(first)
     }
 
-    /// The function must be in SSA form.
+    fn first(&self) -> &Evolutions {
+        self.first.get_or_init(|| Evolutions::new(&self.function, &self.dominators, &self.loops))
+    }
+
+    pub fn origins(&self) -> &Origins {
+        &self.first().origins
+    }
+
     pub fn nests(&self) -> &[Nest] {
         let Subject { function: f, dominators, loops, .. } = self;
         self.nests.get_or_init(|| Nest::all(f, dominators, loops, self.evolutions(), Detail::Whole))
     }
 
-    /// The function must be in SSA form.
     pub fn pis(&self) -> Pis {
-        let origins = &self.evolutions().origins;
-        Pis::new(Guards { f: &self.function, dominators: &self.dominators, origins })
+        Pis::new(Guards {
+            f: &self.function,
+            dominators: &self.dominators,
+            origins: self.origins(),
+        })
+    }
+
+    pub fn ranges(&self) -> &(Pis, Ranges) {
+        self.ranges.get_or_init(|| {
+            let pis = self.pis();
+            let ranges = Ranges::new(self.program(&pis));
+            (pis, ranges)
+        })
     }
 
     /// What ranges are solved from. `pis` must be this function's.
     pub fn program<'a>(&'a self, pis: &'a Pis) -> Program<'a> {
         let Subject { function: f, dominators, loops, .. } = self;
-        Program { f, dominators, loops, evolutions: self.evolutions(), pis }
+        Program { f, dominators, loops, evolutions: self.first(), pis }
     }
 }
 

@@ -135,6 +135,7 @@ impl<'a> Topic<'a> {
         Spelling {
             as_written: self.request.as_written,
             counts_from_one: COUNTS_FROM_ONE.value(self),
+            is_whole: false,
         }
     }
 }

@@ -143,7 +143,17 @@ const FINDINGS: &str = "void f(int n, unsigned u, char *p) {
 
 #[test]
 fn pis() {
-    check("pis", &[(EITHER, "ssa lesson=pis")]);
+    let counting = "int f(int n) { int i = 0; while (i < n) i++; return i + n; }";
+    let values = "define i8 @f(i8 %x) {\n%c = icmp ult i8 %x, 9\nbr i1 %c, label %a, label %b\na:\nret i8 %x\nb:\nret i8 0\n}";
+    check(
+        "pis",
+        &[
+            (EITHER, "ssa pis=on"),
+            (counting, "ssa pis=on"),
+            (counting, "ssa lesson=chains pis=on pick=value:n#0"),
+            (values, "ssa pis=on"),
+        ],
+    );
 }
 
 #[test]
@@ -151,6 +161,29 @@ fn ranges() {
     let counting = include_str!("../../../public/examples/count-to-100.c");
     let optimism = include_str!("../../../public/examples/optimism.c");
     check("ranges", &[(counting, "ranges"), (optimism, "ranges")]);
+}
+
+#[test]
+fn a_count_names_the_range_that_settles_it() {
+    let bodies = [
+        "if (u == 3 || u == 7) for (unsigned i = 0; i <= u; i++) use(i);",
+        "int by = 1; while (more()) if (by < 8) by *= 2; for (int i = 0; i < n; i += by) use(i);",
+        "int x = 1; while (more()) if (x != 1) x = 2; for (int i = 0; i < n; i += x) use(i);",
+        "for (unsigned i = 0; i < 100;) if (p[i]) i += 1; else i += 2;",
+        "int s = 0; for (int i = 0; i < 100; i++) { if (s > 1000) break; if (p[i]) s += 3; }",
+        "for (u &= 3; u < 10;) u = (u * u + 1) % 7;",
+        "if (u == 3 || u == -1) for (unsigned i = 0; i <= u; i++) use(i);",
+    ];
+    let mut text = String::new();
+    for body in bodies {
+        let source = format!("void f(int n, unsigned u, char *p) {{ {body} }}");
+        let f = phiscope_parse::parse(&source, phiscope_ir::Language::C).module.functions.remove(0);
+        let report = phiscope_view::report::text(phiscope_view::Subject::new(f, true));
+        let last = report.rsplit("headed by").next().unwrap().lines();
+        let facts = last.filter(|line| line.contains("Trips:") || line.contains("range"));
+        text += &format!("{body}\n{}\n", Vec::from_iter(facts).join("\n"));
+    }
+    expect_file!["sentences/settled.txt"].assert_eq(&text);
 }
 
 #[test]

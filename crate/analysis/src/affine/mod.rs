@@ -21,11 +21,8 @@ pub fn multiply_add(a: i64, b: i64, by: i64) -> Result<i64, Limit> {
 }
 
 /// It is never negative, and is 0 only if both are.
-pub fn gcd(mut a: i64, mut b: i64) -> i64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a.abs()
+pub fn gcd(a: i64, b: i64) -> i64 {
+    crate::algebra::gcd(a.unsigned_abs().into(), b.unsigned_abs().into()) as i64
 }
 
 /// `constant + Σ coefficient·variable`

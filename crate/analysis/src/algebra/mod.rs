@@ -22,7 +22,7 @@ use smallvec::{SmallVec, smallvec};
 pub use binary::Operator;
 pub use chain::{Chain, ChainOp, factorial_parts};
 pub use evaluate::Moment;
-pub use polynomial::{Terms, odd_inverse};
+pub use polynomial::{Terms, gcd, odd_inverse};
 use traits::Traits;
 
 use crate::{Interval, Loop, Sign};

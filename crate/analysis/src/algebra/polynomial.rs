@@ -202,3 +202,10 @@ impl Algebra {
         Some(self.sum(width, divide(constant)?, &terms))
     }
 }
+
+pub fn gcd(mut a: u128, mut b: u128) -> u128 {
+    while b != 0 && a != 1 {
+        (a, b) = (b, a % b);
+    }
+    a
+}

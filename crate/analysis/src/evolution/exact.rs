@@ -97,7 +97,7 @@ impl Solver<'_> {
     }
 
     fn follow_promise(&mut self, value: Value, sign: Sign, block: Block) -> Option<Exact> {
-        let flags = self.f[value].flags;
+        let flags = self.flags(value);
         let is_promised =
             flags.contains(if sign == Sign::Signed { Flags::NSW } else { Flags::NUW });
         match (self.f[value].op, self.f.operands(value)) {
@@ -121,7 +121,11 @@ impl Solver<'_> {
                     }
                     _ => self.algebra.binary(divides?, a.expr, b.expr),
                 };
-                Some(Exact { expr, flag: a.flag.or(b.flag).or(is_promised.then_some(value)) })
+                // A flag that the source does not show is the one to name.
+                let mut flags =
+                    [a.flag, b.flag, is_promised.then_some(value)].into_iter().flatten();
+                let hinted = flags.clone().find(|flag| self.hints.flags.contains_key(flag));
+                Some(Exact { expr, flag: hinted.or(flags.next()) })
             }
             (Op::Cast(op), &[a]) => {
                 let (from, to) = (self.f[a].ty.width()?, self.f[value].ty.width()?);

@@ -14,6 +14,7 @@ mod count;
 mod cycle;
 mod exact;
 mod growth;
+pub(crate) mod hints;
 mod integers;
 mod obstacle;
 mod orbit;
@@ -25,6 +26,8 @@ mod solver;
 mod update;
 mod values;
 
+use std::cmp::Ordering;
+
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use phiscope_ir::{Function, Value};
@@ -35,6 +38,7 @@ pub use count::{Condition, Count, Exit, Ground, Method, Outcome, Premises, Stead
 pub use cycle::cycle;
 pub use exact::Exact;
 pub use growth::Growth;
+pub use hints::Hints;
 pub(crate) use integers::Integers;
 pub use obstacle::{Cause, Obstacle};
 pub use recurrence::{Recurrence, Rule};
@@ -56,8 +60,34 @@ pub struct Evolutions {
 impl Evolutions {
     /// `f` must be in SSA form.
     pub fn new(f: &Function, dominators: &Dominators, loops: &Loops) -> Evolutions {
+        Evolutions::with(f, dominators, loops, &Hints::default())
+    }
+
+    /// Whether some exit has no count, or one with a condition.
+    pub fn has_doubts(&self) -> bool {
+        self.exits().any(|exit| !exit.is_settled())
+    }
+
+    /// A second sweep, with what the ranges that follow from this one add, if that settles more.
+    pub fn sharpened(
+        &self,
+        f: &Function,
+        dominators: &Dominators,
+        loops: &Loops,
+        hints: &Hints,
+    ) -> Option<Evolutions> {
+        let second = (!hints.is_empty()).then(|| Evolutions::with(f, dominators, loops, hints))?;
+        let changes = || second.exits().zip(self.exits()).map(|(a, b)| a.doubt().cmp(&b.doubt()));
+        (changes().any(Ordering::is_lt) && changes().all(Ordering::is_le)).then_some(second)
+    }
+
+    fn exits(&self) -> impl Iterator<Item = &Exit> {
+        self.trips.values().flat_map(|trips| &trips.exits)
+    }
+
+    fn with(f: &Function, dominators: &Dominators, loops: &Loops, hints: &Hints) -> Evolutions {
         let origins = Origins::new(f, dominators);
-        let mut solver = solver::Solver::new(f, dominators, loops, &origins);
+        let mut solver = solver::Solver::new(f, dominators, loops, &origins, hints);
         solver.sweep();
         let integers = solver.integers();
         let solver::Solver { algebra, exprs, recurrences, trips, .. } = solver;
@@ -73,9 +103,9 @@ impl Evolutions {
         value: Value,
         id: Loop,
     ) -> Obstacle {
-        let origins = Origins::new(f, dominators);
+        let (origins, hints) = (Origins::new(f, dominators), Hints::default());
         let (mut solver, value) =
-            (solver::Solver::new(f, dominators, loops, &origins), origins.of(value));
+            (solver::Solver::new(f, dominators, loops, &origins, &hints), origins.of(value));
         solver.sweep();
         let part = solver.operand(value, loops[id].header).and_then(|e| solver.blame(e, id, value));
         part.unwrap_or_else(|| solver.blame_value(value, id))

@@ -92,16 +92,21 @@ impl Solver<'_> {
     /// Returns whether it solved any.
     pub(super) fn solve_phis(&mut self, id: Loop) -> bool {
         let header = self.loops[id].header;
-        let mut open: Vec<Value> =
+        let open: Vec<Value> =
             self.f.phis(header).filter(|phi| self.recurrences[phi].rule.is_none()).collect();
         for &phi in &open {
             let update = agreed(&self.arrivals(phi, id, true), |value| self.operand(value, header));
             self.recurrence_mut(phi).update = update.map(|update| self.on_back_edge(update, id));
         }
         let at_first = open.len();
+        let mut open = Vec::from_iter(open.into_iter().map(|phi| (phi, None)));
         loop {
             let before = open.len();
-            open.retain(|&phi| self.solve_phi(phi, id).is_none());
+            // A phi gets another try only once its update names a phi that has been solved since.
+            open.retain_mut(|(phi, tried)| {
+                let Some(update) = self.settled_update(*phi) else { return true };
+                tried.replace(update) == Some(update) || self.solve_phi(*phi, id, update).is_none()
+            });
             if open.len() == before {
                 break;
             }
@@ -158,9 +163,8 @@ impl Solver<'_> {
         Some(self.settle(update?, self.loops[id].header))
     }
 
-    fn solve_phi(&mut self, phi: Value, id: Loop) -> Option<()> {
-        let (x, start, update) =
-            (self.own_symbol(phi)?, self.recurrences[&phi].start?, self.settled_update(phi)?);
+    fn solve_phi(&mut self, phi: Value, id: Loop, update: Expr) -> Option<()> {
+        let (x, start) = (self.own_symbol(phi)?, self.recurrences[&phi].start?);
         let mut exact = [None; 2];
         let (solution, rule) = if let Some(solved) = solve(&mut self.algebra, id, x, start, update)
         {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::prover::Prover;
-use super::{Exact, Ground, Recurrence, Trips};
+use super::{Exact, Ground, Hints, Recurrence, Trips};
 use crate::algebra::{Algebra, Expr};
 use crate::guards::Guards;
 use crate::memory::Memory;
@@ -18,6 +18,7 @@ pub(super) struct Solver<'a> {
     pub dominators: &'a Dominators,
     pub loops: &'a Loops,
     pub origins: &'a Origins,
+    pub hints: &'a Hints,
     pub guards: Guards<'a>,
     pub memory: Memory<'a>,
     pub algebra: Algebra,
@@ -52,6 +53,7 @@ impl<'a> Solver<'a> {
         dominators: &'a Dominators,
         loops: &'a Loops,
         origins: &'a Origins,
+        hints: &'a Hints,
     ) -> Solver<'a> {
         let header_ranks = loops.ids().map(|id| dominators.search().rank(loops[id].header));
         Solver {
@@ -59,6 +61,7 @@ impl<'a> Solver<'a> {
             dominators,
             loops,
             origins,
+            hints,
             guards: Guards { f, dominators, origins },
             memory: Memory::new(f, dominators, loops, origins),
             algebra: Algebra::new(header_ranks.collect(), f.values.len()),

@@ -17,7 +17,8 @@ use phiscope_ir::{BinaryOp, Block, CastOp, Edge, Function, Op, Predicate, Value}
 
 use crate::guards::Guards;
 
-#[derive(Clone, Debug)]
+/// The default has no names.
+#[derive(Clone, Debug, Default)]
 pub struct Pis {
     /// The id of the first new name.
     first: usize,
@@ -109,6 +110,10 @@ impl Pis {
 
     pub fn placed(&self) -> impl Iterator<Item = (Value, &Name)> {
         self.considered().filter(|(_, name)| name.skip.is_none())
+    }
+
+    pub fn is_pi(&self, value: Value) -> bool {
+        self.get(value).is_some_and(|name| name.constraint.is_some())
     }
 
     pub fn original(&self, value: Value) -> Value {

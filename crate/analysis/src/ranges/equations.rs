@@ -11,7 +11,7 @@ use crate::pis::{Constraint, Site, inner};
 impl<'a> Program<'a> {
     /// The range of one of the function's values that hangs on no other's.
     pub(super) fn given(&self, value: Value, width: Width) -> Option<Range> {
-        use CastOp::{SExt, Trunc, ZExt};
+        use CastOp::{Bitcast, IntToPtr, PtrToInt, SExt, Trunc, ZExt};
         let data = &self.f[value];
         match data.op {
             Op::Int(number) => Some(Range::constant(number as u128, width)),
@@ -19,9 +19,10 @@ impl<'a> Program<'a> {
                 Some(Range::full(width).without(0))
             }
             Op::Set(_) | Op::Phi(_) | Op::Copy | Op::Select => None,
-            Op::Binary(_) | Op::Compare(_) | Op::Intrinsic(_) | Op::Cast(Trunc | ZExt | SExt) => {
-                None
-            }
+            Op::Binary(_)
+            | Op::Compare(_)
+            | Op::Intrinsic(_)
+            | Op::Cast(Trunc | ZExt | SExt | PtrToInt | IntToPtr | Bitcast) => None,
             Op::Extract(_) if self.checked(value).is_some() => None,
             _ => Some(Range::full(width)),
         }

@@ -2,7 +2,7 @@
 
 use phiscope_ir::{BinaryOp, Block, Edge, Flags, Function, Global, Language, Op, Type, Value};
 
-use super::{Program, Ranges};
+use super::{Program, Range, Ranges};
 use crate::{Interval, Sign};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,9 +13,17 @@ pub enum Finding {
     NeverRuns(Block),
     /// Over the integers, a sum, a difference or a product has these `results`.
     Arithmetic { value: Value, sign: Sign, results: Interval, fits: Verdict },
-    /// A load or a store uses `index` where there is room for `length` elements. That is `object`,
+    /// A load or a store uses `index`, which has `range` there, where there is room for `length` elements. That is `object`,
     /// or else a row of it.
-    Index { address: Value, index: Value, object: Value, length: i128, is_row: bool, fits: Verdict },
+    Index {
+        address: Value,
+        index: Value,
+        range: Range,
+        object: Value,
+        length: i128,
+        is_row: bool,
+        fits: Verdict,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,17 +63,22 @@ impl Ranges {
         found
     }
 
-    fn arithmetic(&self, Program { f, pis, .. }: Program, value: Value) -> Option<Finding> {
+    fn arithmetic(
+        &self,
+        Program { f, pis, dominators, .. }: Program,
+        value: Value,
+    ) -> Option<Finding> {
         let (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)), &[a, b]) =
             (f[value].op, pis.operands(f, value))
         else {
             return None;
         };
-        let (flags, width) = (f[value].flags, self.of(value)?.width());
+        let (flags, range) = (f[value].flags, |it| self.seen_by(f, dominators, value, it));
+        let width = self.of(value)?.width();
         let is_signed =
             flags.contains(Flags::NSW) || !flags.intersects(Flags::UNSIGNED | Flags::NUW);
         let sign = Sign::signed_if(is_signed);
-        let results = self.at(a, width).unwrapped(op, self.at(b, width), sign)?;
+        let results = range(a)?.unwrapped(op, range(b)?, sign)?;
         let fits = Verdict::of(results, Interval::of_type(width, sign));
         let is_literal = [a, b].iter().all(|&it| f.int(pis.original(it)).is_some());
         let is_telling = fits == Verdict::Never || fits == Verdict::Always && !is_literal;
@@ -102,9 +115,9 @@ impl Ranges {
         for (place, pair) in pairs.into_iter().enumerate() {
             let stride = i128::try_from(int(pair[1])?).ok().filter(|it| (1..=room).contains(it))?;
             let (index, length, is_row) = (pair[0], room / stride, place > 0);
-            let fits =
-                Verdict::of(self.of(index)?.hull(Sign::Signed)?, Interval::new(0, length - 1));
-            found.push(Finding::Index { address, index, object, length, is_row, fits });
+            let range = self.seen_by(f, program.dominators, address, index)?;
+            let fits = Verdict::of(range.hull(Sign::Signed)?, Interval::new(0, length - 1));
+            found.push(Finding::Index { address, index, range, object, length, is_row, fits });
             room = stride;
         }
         Some(())

@@ -1,18 +1,20 @@
 //! Value ranges, solved over extended SSA one strongly connected component at a time (Rodrigues,
 //! Campos and Pereira, 2013), and optimistic about edges (Wegman and Zadeck, 1991).
 //!
-//! A range holds whenever its value is defined and is not poison. Evolutions are found first and
-//! without ranges, so no proof is circular.
+//! A range holds whenever its value is defined and is not poison. They start from evolutions that
+//! were found without ranges, and give hints for a second sweep, so no proof is circular.
 
 mod equations;
 mod findings;
+mod hints;
 mod range;
 mod solver;
 mod transfer;
 mod trips;
 
 use cranelift_entity::EntityRef;
-use phiscope_ir::{Block, Edge, Function, Reading, Value, Width};
+use phiscope_ir::{Block, Edge, Function, Op, Reading, Value, Width};
+use rustc_hash::FxHashMap;
 
 pub use findings::{Finding, Verdict};
 pub use range::Range;
@@ -54,6 +56,9 @@ pub enum Phase {
     Narrowing,
     /// The loop takes at most so many back edges, which limits how far its phi gets.
     Trips(Loop, u128),
+    /// It is computed only on the trips that pass an exit's test, of which there are so many at
+    /// most. So this phi, which it reads, has yet to take its last step.
+    Passed(Value, u128),
     /// The phi's evolution limits it on any number of trips.
     Evolution,
 }
@@ -63,8 +68,18 @@ pub struct Ranges {
     /// Those of the values, then of the blocks, then of the edges. A value of another type than
     /// [`Range::width_of`] takes has none.
     ranges: Vec<Option<Range>>,
+    /// For a phi that only its trips bound: its range in the blocks that a passed test dominates.
+    passed: FxHashMap<Value, Passed>,
     first_block: usize,
     first_edge: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Passed {
+    /// The first block after the test.
+    block: Block,
+    range: Range,
+    trips: u128,
 }
 
 impl Ranges {
@@ -76,7 +91,8 @@ impl Ranges {
     pub fn traced(program: Program, report: impl FnMut(Event)) -> Ranges {
         let first_block = program.pis.ids();
         let first_edge = first_block + program.f.blocks.len();
-        let ranges = Ranges { ranges: Vec::new(), first_block, first_edge };
+        let ranges =
+            Ranges { ranges: Vec::new(), passed: FxHashMap::default(), first_block, first_edge };
         match program.f.reading {
             Reading::Whole => solver::solve(program, ranges, report),
             _ => ranges,
@@ -86,6 +102,29 @@ impl Ranges {
     /// It is empty for a value that is never computed, or is always poison.
     pub fn of(&self, value: Value) -> Option<Range> {
         *self.ranges.get(value.index())?
+    }
+
+    /// The range of `value` where `user` reads it. A loop's body never sees the last value of a phi.
+    pub fn seen_by(
+        &self,
+        f: &Function,
+        tree: &Dominators,
+        user: Value,
+        value: Value,
+    ) -> Option<Range> {
+        self.passed_by(f, tree, user, value).map(|it| it.range).or(self.of(value))
+    }
+
+    fn passed_by(
+        &self,
+        f: &Function,
+        tree: &Dominators,
+        user: Value,
+        phi: Value,
+    ) -> Option<Passed> {
+        let passed = *self.passed.get(&phi)?;
+        let user = f.values.get(user).filter(|user| !matches!(user.op, Op::Phi(_)))?;
+        tree.dominates(passed.block, user.block.expand()?).then_some(passed)
     }
 
     pub fn can_run(&self, block: Block) -> bool {

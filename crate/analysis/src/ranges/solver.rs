@@ -5,7 +5,7 @@ use cranelift_entity::EntityRef;
 use fixedbitset::FixedBitSet;
 use phiscope_ir::{Op, Value, Width};
 
-use super::{Event, Node, Phase, Program, Range, Ranges};
+use super::{Event, Node, Passed, Phase, Program, Range, Ranges};
 use crate::pis::Site;
 
 /// A loop's phi grows so many times before it is widened, and narrows so many times at most.
@@ -148,6 +148,26 @@ impl<R: FnMut(Event)> Solver<'_, R> {
     fn solve_alone(&mut self, node: Node) {
         self.set(node, self.evaluate(node), Phase::Once);
         self.marks[self.ranges.index(node)] = SOLVED;
+        if !self.ranges.passed.is_empty() {
+            self.narrow_past_test(node);
+        }
+    }
+
+    /// Evaluates `node` again, with each phi as it is once its loop's test has passed. Returns
+    /// whether that narrows it.
+    fn narrow_past_test(&mut self, node: Node) -> bool {
+        let (Program { f, dominators, pis, .. }, before) = (self.program, self.range(node));
+        let Node::Value(user) = node else { return false };
+        for &phi in pis.operands(f, user) {
+            let Some(passed) = self.ranges.passed_by(f, dominators, user, phi) else { continue };
+            let whole = self.ranges.ranges[phi.index()].replace(passed.range);
+            let narrowed = self.range(node).meet(self.evaluate(node));
+            self.ranges.ranges[phi.index()] = whole;
+            if narrowed != self.range(node) {
+                self.set(node, narrowed, Phase::Passed(phi, passed.trips));
+            }
+        }
+        self.range(node) != before
     }
 
     fn solve_cycle(&mut self, members: Vec<Node>) {
@@ -164,20 +184,32 @@ impl<R: FnMut(Event)> Solver<'_, R> {
         cycle.stale.union_with(&cycle.heads);
         self.settle(&mut cycle, narrow);
         cycle.members.iter().for_each(|&node| self.marks[self.ranges.index(node)] = SOLVED);
+        let mut is_limited = false;
         for place in 0..cycle.members.len() {
             if let node @ Node::Value(phi) = cycle.members[place]
                 && cycle.heads[place]
-                && let Some((limit, phase)) = self.limit(phi)
+                && let Some((limit, phase, passed)) = self.limit(phi)
                 && self.range(node).meet(limit) != self.range(node)
             {
                 self.set(node, self.range(node).meet(limit), phase);
                 cycle.disturb(place);
+                let passed =
+                    passed.map(|it| Passed { range: it.range.meet(self.range(node)), ..it });
+                self.ranges.passed.extend(passed.map(|passed| (phi, passed)));
+                is_limited = true;
             }
         }
-        self.settle(&mut cycle, narrow);
+        if is_limited {
+            for place in 0..cycle.members.len() {
+                if self.narrow_past_test(cycle.members[place]) {
+                    cycle.disturb(place);
+                }
+            }
+            self.settle(&mut cycle, narrow);
+        }
     }
 
-    fn limit(&self, phi: Value) -> Option<(Range, Phase)> {
+    fn limit(&self, phi: Value) -> Option<(Range, Phase, Option<Passed>)> {
         let solved =
             |value: Value| self.ranges.of(value).filter(|_| self.marks[value.index()] == SOLVED);
         self.program.limit(phi, &solved)

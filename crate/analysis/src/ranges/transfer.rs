@@ -82,6 +82,13 @@ impl Range {
     /// Whether a sum, a difference or a product overflows.
     pub fn overflows(self, op: BinaryOp, other: Range, sign: Sign) -> Range {
         let all = Interval::of_type(self.width(), sign);
+        // The product of two unsigned 64-bit numbers may be too large for an interval.
+        if let (BinaryOp::Mul, Sign::Unsigned, Some(x), Some(y)) =
+            (op, sign, self.hull(sign), other.hull(sign))
+        {
+            let fits = |a: i128, b| a.checked_mul(b).is_some_and(|product| product <= all.high);
+            return Range::boolean(fits(x.low, y.low), !fits(x.high, y.high));
+        }
         self.unwrapped(op, other, sign).map_or(Range::empty(Width::BOOL), |results| {
             Range::boolean(all.meet(results).is_some(), !all.contains(results))
         })
@@ -103,7 +110,9 @@ impl Range {
                 let zero = Range::constant(0, self.width());
                 resized(self.satisfying(Predicate::Sge, zero), Sign::Unsigned)
             }
-            CastOp::ZExt => resized(self, Sign::Unsigned),
+            CastOp::ZExt | CastOp::PtrToInt | CastOp::IntToPtr | CastOp::Bitcast => {
+                resized(self, Sign::Unsigned)
+            }
             CastOp::SExt => resized(self, Sign::Signed),
             CastOp::Trunc => (resized(self, Sign::Signed))
                 .meet(kept(Flags::NSW, Sign::Signed))

@@ -6,7 +6,9 @@ mod llvm_loops;
 mod witness;
 
 use fastrand::Rng;
-use phiscope_analysis::{Dominators, Evolutions, Loops};
+use phiscope_analysis::guards::Guards;
+use phiscope_analysis::ranges::Program;
+use phiscope_analysis::{Dominators, Evolutions, Loops, Pis, Ranges};
 use phiscope_ir::{Language, Module};
 use phiscope_run::{Datum, Machine, Options};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
@@ -35,6 +37,7 @@ fn check(
     let least =
         tally.chains.min(tally.counts).min(tally.conditional).min(tally.bounds).min(tally.growths);
     assert!(least > 100, "too few claims were put to the test: {tally:?}");
+    assert!(tally.sharpened > 0, "the ranges settled nothing");
 }
 
 fn hold(module: &Module, inputs: &[Vec<u128>], steps: u64) -> Result<Tally, String> {
@@ -43,11 +46,17 @@ fn hold(module: &Module, inputs: &[Vec<u128>], steps: u64) -> Result<Tally, Stri
     promote_slots(&mut f, &dominators);
     into_ssa(&mut f, &dominators, Flavor::Pruned);
     let loops = Loops::new(&f, &dominators);
-    let evolutions = Evolutions::new(&f, &dominators, &loops);
+    let first = Evolutions::new(&f, &dominators, &loops);
+    let pis = &Pis::new(Guards { f: &f, dominators: &dominators, origins: &first.origins });
+    let program =
+        Program { f: &f, dominators: &dominators, loops: &loops, evolutions: &first, pis };
+    let second = first.sharpened(&f, &dominators, &loops, &Ranges::new(program).hints(program));
     let (mut machine, mut tally) =
         (Machine::new(module, Options { steps, ..Options::default() }), Tally::default());
-    for input in inputs {
-        let mut witness = Witness::new(&f, &loops, &evolutions);
+    tally.sharpened = second.is_some().into();
+    let sweeps = [Some(&first), second.as_ref()].into_iter().flatten();
+    for (evolutions, input) in sweeps.flat_map(|it| inputs.iter().map(move |input| (it, input))) {
+        let mut witness = Witness::new(&f, &loops, evolutions);
         let arguments: Vec<Datum> = input.iter().copied().map(Datum::Int).collect();
         let ending = machine.call(&f, &arguments, &mut witness);
         tally.add(

@@ -15,6 +15,8 @@ pub struct Tally {
     pub conditional: u64,
     pub bounds: u64,
     pub growths: u64,
+    /// Programs in which the ranges settled something.
+    pub sharpened: u64,
 }
 
 impl Tally {
@@ -24,6 +26,7 @@ impl Tally {
         self.conditional += other.conditional;
         self.bounds += other.bounds;
         self.growths += other.growths;
+        self.sharpened += other.sharpened;
     }
 }
 

@@ -3,6 +3,7 @@
 
 #[path = "../evolutions/c_nests.rs"]
 mod c_nests;
+mod constants;
 #[path = "../evolutions/llvm_loops.rs"]
 mod llvm_loops;
 mod tangles;
@@ -35,6 +36,7 @@ fn solved(source: &str, language: Language) -> (Module, Function, Pis, Ranges) {
 /// Checks each result, and each operand under the name that the pis give it.
 struct Witness<'a> {
     f: &'a Function,
+    dominators: &'a Dominators,
     pis: &'a Pis,
     ranges: &'a Ranges,
     values: SecondaryMap<Value, Option<u128>>,
@@ -67,6 +69,10 @@ impl Observer for Witness<'_> {
         if !matches!(f[value].op, Op::Phi(_)) && !f.is_marker(value) {
             for (&operand, &name) in f.operands(value).iter().zip(self.pis.operands(f, value)) {
                 self.expect(name, self.values[operand]);
+                let seen = self.ranges.seen_by(f, self.dominators, value, name);
+                if seen.zip(self.values[operand]).is_some_and(|(range, it)| !range.contains(it)) {
+                    self.fault.get_or_insert(format!("{value} sees {name} outside {seen:?}"));
+                }
             }
         }
         self.values[value] = datum.int().ok();
@@ -74,20 +80,24 @@ impl Observer for Witness<'_> {
     }
 }
 
+fn rounds() -> u64 {
+    std::env::var("PHISCOPE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
+}
+
 fn check_runs(
     programs: u64,
     language: Language,
     write: impl Fn(&mut Rng) -> (String, Vec<Vec<u128>>),
 ) {
-    let rounds: u64 = std::env::var("PHISCOPE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
     let mut telling = 0;
-    for seed in 0..programs * rounds {
+    for seed in 0..programs * rounds() {
         let (source, inputs) = write(&mut Rng::with_seed(seed));
         let (module, f, pis, ranges) = &solved(&source, language);
+        let dominators = &Dominators::new(f);
         let mut machine = Machine::new(module, Options { steps: 800, ..Options::default() });
         for input in inputs {
             let (values, fault) = Default::default();
-            let mut witness = Witness { f, pis, ranges, values, fault, telling: 0 };
+            let mut witness = Witness { f, dominators, pis, ranges, values, fault, telling: 0 };
             _ = machine.call(
                 f,
                 &Vec::from_iter(input.iter().copied().map(Datum::Int)),
@@ -173,31 +183,37 @@ fn tests_narrow_what_they_compare() {
         "if (p) { if (!p) use(1); }",
         "assert(n > 3); use(n);",
         "if (i) use(1); else use(2);",
+        "if ((n < 0) & (n > 5)) use(n);",
+        "if (!((n < 0) | (n > 5) | (k == 0))) use(n);",
     ];
     check(
         &bodies,
         expect![[r#"
-        if (n >= 0 && n + 2 < 10) use(n);
-            [0, 7]
-        if (n == 1 || n == 4) use(n);
-            [1, 4]
-        if (n > 0 && n < 9 && k > 0 && k < n) { use(k); use(n); }
-            [1, 7]; [2, 8]
-        if ((unsigned) n < 10) use(n);
-            [0, 9]
-        char c = n; if (c - '0' >= 0 && c <= '9') use(c);
-            [48, 57]
-        switch (n & 3) { case 0: case 1: case 2: case 3: break; default: use(n); }
-            dead
-        switch (n) { case 2: case 5: use(n); }
-            [2, 5]
-        if (p) { if (!p) use(1); }
-            dead
-        assert(n > 3); use(n);
-            [4, max]
-        if (i) use(1); else use(2);
-            [1, 1]; [2, 2]
-    "#]],
+            if (n >= 0 && n + 2 < 10) use(n);
+                [0, 7]
+            if (n == 1 || n == 4) use(n);
+                [1, 4]
+            if (n > 0 && n < 9 && k > 0 && k < n) { use(k); use(n); }
+                [1, 7]; [2, 8]
+            if ((unsigned) n < 10) use(n);
+                [0, 9]
+            char c = n; if (c - '0' >= 0 && c <= '9') use(c);
+                [48, 57]
+            switch (n & 3) { case 0: case 1: case 2: case 3: break; default: use(n); }
+                dead
+            switch (n) { case 2: case 5: use(n); }
+                [2, 5]
+            if (p) { if (!p) use(1); }
+                dead
+            assert(n > 3); use(n);
+                [4, max]
+            if (i) use(1); else use(2);
+                [1, 1]; [2, 2]
+            if ((n < 0) & (n > 5)) use(n);
+                dead
+            if (!((n < 0) | (n > 5) | (k == 0))) use(n);
+                [0, 5]
+        "#]],
     );
 }
 
@@ -207,6 +223,8 @@ fn cycles_are_widened_narrowed_and_bounded_by_their_trips() {
         "for (i = 0; use(i), i < 100; i++) use(i); use(i);",
         "for (i = 0; i != 100; i++) use(i);",
         "for (i = 0; i < 100; i++) s += 3; use(s);",
+        "for (i = 0; i < 100; i++) { use(s + 1); s += 3; use(s); }",
+        "i = 0; do { s += 3; use(s); } while (++i < 100);",
         "if (n <= 10) for (i = 0; i < n; i++) { if (p[i]) s += 2; use(s); }",
         "for (i = 9; i >= 0; i--) for (k = 0; k < i; k++) use(k);",
         "s = 1; while (n--) if (s != 1) { use(s); s = 2; } use(s);",
@@ -215,20 +233,24 @@ fn cycles_are_widened_narrowed_and_bounded_by_their_trips() {
     check(
         &bodies,
         expect![[r#"
-        for (i = 0; use(i), i < 100; i++) use(i); use(i);
-            [0, 100]; [0, 99]; [100, 100]
-        for (i = 0; i != 100; i++) use(i);
-            [0, 99]
-        for (i = 0; i < 100; i++) s += 3; use(s);
-            [0, 300]
-        if (n <= 10) for (i = 0; i < n; i++) { if (p[i]) s += 2; use(s); }
-            [0, 22]
-        for (i = 9; i >= 0; i--) for (k = 0; k < i; k++) use(k);
-            [0, 8]
-        s = 1; while (n--) if (s != 1) { use(s); s = 2; } use(s);
-            dead; [1, 1]
-        i = 0; if (n) goto b; a: i++; b: if (i < 50) goto a; use(i);
-            [50, 50]
-    "#]],
+            for (i = 0; use(i), i < 100; i++) use(i); use(i);
+                [0, 100]; [0, 99]; [100, 100]
+            for (i = 0; i != 100; i++) use(i);
+                [0, 99]
+            for (i = 0; i < 100; i++) s += 3; use(s);
+                [0, 300]
+            for (i = 0; i < 100; i++) { use(s + 1); s += 3; use(s); }
+                [1, 298]; [3, 300]
+            i = 0; do { s += 3; use(s); } while (++i < 100);
+                [3, 300]
+            if (n <= 10) for (i = 0; i < n; i++) { if (p[i]) s += 2; use(s); }
+                [0, 20]
+            for (i = 9; i >= 0; i--) for (k = 0; k < i; k++) use(k);
+                [0, 8]
+            s = 1; while (n--) if (s != 1) { use(s); s = 2; } use(s);
+                dead; [1, 1]
+            i = 0; if (n) goto b; a: i++; b: if (i < 50) goto a; use(i);
+                [50, 50]
+        "#]],
     );
 }

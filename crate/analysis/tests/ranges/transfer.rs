@@ -59,10 +59,7 @@ fn check_at(instruction: &str, bits: u32, ends: &[i128]) {
             };
             assert!(range.contains(number), "{text}: {a}, {b} of {x:?}, {y:?} is not in {range:?}");
             let is_exact = x.count() > 1 || y.count() > 1 || range.count() == 1;
-            assert!(
-                is_exact || bits == 64 && instruction.contains("umul"),
-                "{text}: {a}, {b} gives {range:?}"
-            );
+            assert!(is_exact, "{text}: {a}, {b} gives {range:?}");
             checks += 1;
         }
     }
@@ -101,6 +98,7 @@ fn binary_operations_hold_all_results_and_fold_constants() {
 fn comparisons_and_casts_hold_all_results_and_fold_constants() {
     Predicate::ALL.iter().for_each(|it| check(&format!("icmp {} T %a, %b", it.name())));
     ["sext", "zext", "zext nneg"].iter().for_each(|op| check(&format!("{op} T %a to W")));
+    ["inttoptr T %a to ptr", "bitcast T %a to T"].into_iter().for_each(check);
     ["", "nsw", "nuw", "nuw nsw"].iter().for_each(|it| check(&format!("trunc {it} T %a to N")));
 }
 

@@ -18,6 +18,8 @@ use phiscope_ir::{Language, Module, Type};
 use phiscope_parse::Parsed;
 use phiscope_run::{Machine, Options, show};
 use phiscope_transform::{Flavor, bril, into_ssa, notation};
+use phiscope_view::Source;
+use phiscope_view::report::extended_ssa;
 
 const FLAVORS: [Flavor; 3] = [Flavor::Minimal, Flavor::SemiPruned, Flavor::Pruned];
 
@@ -105,6 +107,10 @@ fn outcome_in_every_form(module: &Module) -> Option<String> {
         let (text, language) = written(&renamed);
         assert_eq!(outcome(&renamed, STEPS), wanted, "in {flavor:?} form\n{text}");
         assert_eq!(outcome(&read_clean(&text, language), STEPS), wanted, "from\n{text}");
+        if language == Language::Tac {
+            let text = extended_ssa(&Source::new(String::new()), &renamed);
+            assert_eq!(outcome(&read_clean(&text, language), STEPS), wanted, "with pis\n{text}");
+        }
     }
     wanted
 }

@@ -150,6 +150,12 @@ pub enum Line<'s> {
     },
     Switch(Expr<'s>, Vec<(Option<Expr<'s>>, Name<'s>)>),
     Phi(Expr<'s>, Vec<(Option<Name<'s>>, Expr<'s>)>),
+    /// `target = π(source …) from block`
+    Pi {
+        target: Expr<'s>,
+        source: Expr<'s>,
+        from: Option<Name<'s>>,
+    },
     /// `A -> B, C -> D` has three groups. The first is empty if it is the block in hand.
     Arrows(Vec<Vec<Name<'s>>>),
     Param(Expr<'s>),

@@ -8,6 +8,8 @@ mod rename;
 use phiscope_analysis::{Dominators, Frontiers};
 use phiscope_ir::{Block, Edge, Function, Value, Variable};
 
+pub use names::name_versions;
+
 /// Which of the phis at the iterated frontiers are kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Flavor {
@@ -63,7 +65,9 @@ pub enum Event {
 /// Places phis and turns each `Get` into a `Copy` of the `Set`, phi, initial value or `Undef` that
 /// reaches it. Blocks, edges and the ids of existing values stay as they are.
 pub fn into_ssa(f: &mut Function, dominators: &Dominators, flavor: Flavor) {
-    into_ssa_traced(f, dominators, flavor, &mut |_| {});
+    if !f.variables.is_empty() {
+        into_ssa_traced(f, dominators, flavor, &mut |_| {});
+    }
 }
 
 pub fn into_ssa_traced(
@@ -72,12 +76,10 @@ pub fn into_ssa_traced(
     flavor: Flavor,
     report: &mut impl FnMut(Event),
 ) {
-    if !f.variables.is_empty() {
-        let frontiers = Frontiers::new(f, dominators);
-        place::place_phis(f, dominators, &frontiers, flavor, report);
-        rename::rename(f, dominators, report);
-        names::name_versions(f);
-    }
+    let frontiers = Frontiers::new(f, dominators);
+    place::place_phis(f, dominators, &frontiers, flavor, report);
+    rename::rename(f, dominators, report);
+    name_versions(f);
 }
 
 /// Where `flavor` would put phis, by variable.

@@ -7,7 +7,8 @@ pub fn name_versions(f: &mut Function) {
     // In LLVM IR a `Set` is a store, which is gone from the output.
     let needs_name = |value: Value| match f[value].op {
         Op::Set(_) => f.language != Language::Llvm,
-        op => matches!(op, Op::Phi(_)),
+        // A pi is a copy.
+        op => matches!(op, Op::Phi(_) | Op::Copy),
     };
     let versions = f.versions.iter().filter_map(|(value, version)| Some((value, (*version)?)));
     let unnamed: Vec<_> = versions.filter(|&(value, _)| needs_name(value)).collect();

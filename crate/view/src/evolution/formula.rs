@@ -3,6 +3,8 @@
 use std::ops::{Add, Mul, Sub};
 use std::rc::Rc;
 
+use phiscope_analysis::algebra;
+
 use crate::page::{Font, Prose, Run};
 use crate::prose::{plain, to_text};
 
@@ -56,7 +58,7 @@ impl Ratio {
 }
 
 fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a.wrapping_abs() } else { gcd(b, a.wrapping_rem(b)) }
+    algebra::gcd(a.unsigned_abs(), b.unsigned_abs()) as i128
 }
 
 pub fn upright(text: impl Into<String>) -> Run {
@@ -196,6 +198,10 @@ impl Formula {
 
     /// `top` choose `count`, as a product.
     pub fn binomial(&self, count: usize) -> Formula {
+        const MAX_FACTORS: usize = 12;
+        if count > MAX_FACTORS && self.as_number().is_none() {
+            return Formula::enclosed("C(", &[self.clone(), (count as i128).into()], ")");
+        }
         (0..count as i128)
             .fold(1.into(), |product, less| (product * (self.clone() - less.into())).over(less + 1))
     }

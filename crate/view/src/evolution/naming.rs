@@ -1,13 +1,16 @@
 //! What a formula calls a value, and which number that name stands for.
 
+use cranelift_entity::EntityRef;
 use phiscope_analysis::Sign;
 use phiscope_analysis::algebra::{Algebra, Expr, Node};
 use phiscope_analysis::evolution::{Exit, Trips};
 use phiscope_ir::{Block, Flags, Language, Op, Type, Value, Width};
+use rustc_hash::FxHashMap;
 
 use super::Formula;
 use crate::listing::Listing;
 use crate::page::{Font, Run};
+use crate::prose::to_text;
 
 /// The letters that formulas keep for the trips so far, and for all of them.
 pub const TRIPS: &str = "t";
@@ -146,14 +149,27 @@ pub fn earlier_namesakes(listing: &Listing, value: Value, subject: Value) -> usi
     formulas.extend(
         evolutions.recurrence(subject).iter().flat_map(|it| [it.start, it.update]).flatten(),
     );
-    let id = block.and_then(|block| listing.loops.innermost(block));
-    formulas.extend(id.into_iter().flat_map(|id| count_formulas(evolutions.trips(id))));
+    let (op, text) = (listing.function[value].op, listing.value(value));
     let mut others = symbols(&evolutions.algebra, formulas);
-    others
-        .retain(|&other| other < value && listing.function[other].op == listing.function[value].op);
+    others.retain(|&other| {
+        other < value && listing.function[other].op == op && listing.value(other) == text
+    });
+    if let Some(id) = block.and_then(|block| listing.loops.innermost(block)) {
+        let named = listing.counted_by[id.index()].get_or_init(|| {
+            let mut named = FxHashMap::<String, Vec<Value>>::default();
+            let mut all = symbols(&evolutions.algebra, count_formulas(evolutions.trips(id)));
+            all.sort();
+            all.dedup();
+            all.into_iter()
+                .for_each(|it| named.entry(to_text(&[listing.value(it)])).or_default().push(it));
+            named
+        });
+        let alike = named.get(&to_text(&[text])).into_iter().flatten();
+        others.extend(alike.filter(|&&other| other < value && listing.function[other].op == op));
+    }
     others.sort();
     others.dedup();
-    others.into_iter().filter(|&other| listing.value(other) == listing.value(value)).count()
+    others.len()
 }
 
 /// The counts of a loop, and the sides of their conditions.

@@ -10,6 +10,7 @@ use super::{trips, values};
 use crate::listing::Listing;
 use crate::page::{Font, Prose, Run};
 use crate::prose::{plain, say};
+use crate::views::ranges::spelled;
 
 /// A clause, without capital or full stop.
 pub fn obstacle(listing: &Listing, Obstacle { cause, at }: Obstacle) -> Prose {
@@ -95,8 +96,29 @@ pub fn behind(listing: &Listing, first: Obstacle) -> Option<Obstacle> {
 
 /// A clause.
 pub fn ground(listing: &Listing, ground: Ground) -> Prose {
-    let (template, instruction) = wording(listing, ground);
-    say!(listing, template, code = instruction.map(|it| listing.quote(it)))
+    say!(listing, wording(listing, ground).0, code = subject(listing, ground))
+}
+
+/// What goes in the place for `{code}` of its wording.
+fn subject(listing: &Listing, ground: Ground) -> Option<Prose> {
+    let within = |value, range| {
+        say!(listing, "the range {range} of {value}", value, range = spelled(listing, value, range))
+    };
+    match ground {
+        Ground::Within(value, range) => Some(within(value, range)),
+        Ground::Fits(value, ranges) => {
+            let operands = listing.function.operands(value).iter().zip(ranges);
+            let named = operands.filter(|&(&operand, _)| listing.has_name(operand));
+            let known = Vec::from_iter(named.map(|(&operand, range)| within(operand, range)));
+            Some(say!(
+                listing,
+                "{known}, by which {code} cannot wrap",
+                code = listing.quote(value),
+                known
+            ))
+        }
+        _ => wording(listing, ground).1.map(|it| listing.quote(it)),
+    }
 }
 
 /// A template, and the instruction that goes in its place for `{code}`.
@@ -105,6 +127,7 @@ pub fn wording(listing: &Listing, ground: Ground) -> (&'static str, Option<Value
         Ground::NoWrap(instruction) => (promise(listing, instruction), Some(instruction)),
         Ground::Guard(test) if is_assumed(listing, test) => ("assuming {code}", Some(test)),
         Ground::Guard(test) => ("having tested {code}", Some(test)),
+        Ground::Within(value, _) | Ground::Fits(value, _) => ("{code}", Some(value)),
         Ground::MustProgress(None) => ("`mustprogress`, by which the loop must end", None),
         Ground::MustProgress(_) => {
             ("`mustprogress`, by which the loop must end, and so {code}", None)
@@ -168,7 +191,7 @@ pub fn steadiness(listing: &Listing, Steady { load, writer }: Steady) -> Prose {
 pub fn grounds(listing: &Listing, id: Loop, premises: &Premises) -> Vec<Prose> {
     let mut clauses = Vec::<(&str, Vec<Prose>)>::new();
     for &ground in &premises.grounds {
-        let (template, instruction) = wording(listing, ground);
+        let template = wording(listing, ground).0;
         let code = match ground {
             Ground::MustProgress(Some(needed)) => conditions(
                 listing,
@@ -176,9 +199,10 @@ pub fn grounds(listing: &Listing, id: Loop, premises: &Premises) -> Vec<Prose> {
                 &Premises { conditions: vec![needed], ..Premises::default() },
             )
             .pop(),
-            _ => instruction.map(|it| listing.quote(it)),
+            _ => subject(listing, ground),
         };
-        match clauses.iter_mut().find(|clause| clause.0 == template) {
+        let is_shared = !matches!(ground, Ground::Fits(..));
+        match clauses.iter_mut().find(|clause| is_shared && clause.0 == template) {
             Some((_, codes)) => codes.extend(code),
             None => clauses.push((template, Vec::from_iter(code))),
         }

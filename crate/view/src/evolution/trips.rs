@@ -101,7 +101,9 @@ pub fn never_ends_otherwise(count: &Count) -> bool {
 pub fn facts(listing: &Listing, id: Loop) -> Vec<Fact> {
     let (trips, caption) = (listing.evolutions().trips(id), caption(listing, id));
     let has_bits = caption.iter().any(|run| run.text == "bits(");
-    let mut facts = vec![("Trips", reasons::capitalised(caption))];
+    let is_unknown = !trips.is_endless && trips.exact.is_none() && trips.bound.is_none();
+    let mut facts =
+        vec![("Trips", if is_unknown { plain("Unknown") } else { reasons::capitalised(caption) })];
     facts.extend(
         has_bits.then(|| ("Where", plain("bits(x) is the number of significant bits of x"))),
     );

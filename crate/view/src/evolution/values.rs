@@ -3,7 +3,7 @@
 use phiscope_analysis::algebra::{Algebra, ChainOp, Expr, Node};
 use phiscope_analysis::evolution::{Class, Exit, Recurrence, Rule};
 use phiscope_analysis::{Evolutions, Loop, Sign};
-use phiscope_ir::{Language, Op, Predicate, Value};
+use phiscope_ir::{Flags, Language, Op, Predicate, Value};
 
 use super::maths::{Maths, code, dividing_sign, relation};
 use super::naming::{self, COUNT, TRIPS, declared_sign};
@@ -27,6 +27,8 @@ pub enum Arithmetic {
     Plain,
     /// It is, as long as flags keep their promises.
     Promised,
+    /// It is, as the ranges show that no step wraps.
+    Ranged,
     /// The formula wraps to the value.
     Wrapping,
 }
@@ -43,7 +45,16 @@ pub fn solution(listing: &Listing, value: Value, id: Loop) -> Option<Solution> {
     Some(match (plain, exact.and_then(|recurrence| recurrence.exact)) {
         (Some(sign), _) => Solution { expr, sign, arithmetic: Arithmetic::Plain },
         (_, Some((sign, exact))) if can_read(&sign) => {
-            let arithmetic = exact.flag.map_or(Arithmetic::Plain, |_| Arithmetic::Promised);
+            let arithmetic = match exact.flag.map(|it| &listing.function[it]) {
+                None => Arithmetic::Plain,
+                Some(it)
+                    if matches!(it.op, Op::Binary(_))
+                        && !it.flags.intersects(Flags::NSW | Flags::NUW) =>
+                {
+                    Arithmetic::Ranged
+                }
+                Some(_) => Arithmetic::Promised,
+            };
             Solution { expr: exact.expr, sign, arithmetic }
         }
         _ => Solution { expr, sign: declared, arithmetic: Arithmetic::Wrapping },
@@ -290,6 +301,7 @@ fn assumption(listing: &Listing, value: Value, solution: Solution) -> Prose {
         (Arithmetic::Plain, sign, _) if sign == declared_sign(listing, value) => "Nothing",
         (Arithmetic::Plain, Sign::Signed, _) => "Nothing; it is read as signed",
         (Arithmetic::Plain, ..) => "Nothing; it is read as unsigned",
+        (Arithmetic::Ranged, ..) => "Nothing: its range shows that it does not wrap",
         _ if f[value].ty.is_pointer() => "The address does not wrap",
         (_, Sign::Signed, Language::Llvm) => "No signed overflow (`nsw`)",
         (_, Sign::Signed, _) => "No signed overflow",

@@ -6,13 +6,15 @@ mod pis;
 mod rows;
 mod written;
 
+use std::cell::OnceCell;
 use std::ops::Deref;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use phiscope_analysis::Uses;
+use phiscope_analysis::{Pis, Uses};
 use phiscope_figure::{Place, Row, Run, Text};
 use phiscope_ir::{Block, Edge, Function, Op, Span, Value, Variable, Width};
 use phiscope_transform::spell::Folded;
+use rustc_hash::FxHashMap;
 
 pub use chains::Name;
 use names::Names;
@@ -28,6 +30,8 @@ pub struct Spelling {
     pub as_written: bool,
     /// The first assignment of `i` makes `i₁`. What it holds on entry is `i₀` either way.
     pub counts_from_one: bool,
+    /// No row is cut, however long.
+    pub is_whole: bool,
 }
 
 pub struct Listing {
@@ -35,6 +39,10 @@ pub struct Listing {
     pub uses: Uses,
     /// Whether some value has the width at which expressions otherwise stand for integers.
     pub has_widest_integers: bool,
+    /// The names of extended SSA, if it shows them.
+    pub added: Pis,
+    /// For each loop, the values that its counts name, by their spelling.
+    pub counted_by: Vec<OnceCell<FxHashMap<String, Vec<Value>>>>,
     names: Names,
     folded: Folded,
     lines: SecondaryMap<Block, Vec<Line>>,
@@ -85,9 +93,20 @@ impl Listing {
         let uses = Uses::new(f);
         let folded = rows::folded(f, &uses, spelling);
         let names = Names::new(f, &uses, &folded, spelling.counts_from_one);
-        let (lines, places) = Default::default();
+        let (added, lines, places) = Default::default();
         let has_widest_integers = f.values.values().any(|it| it.ty.width() == Some(Width::MAX));
-        Listing { subject, uses, has_widest_integers, names, folded, lines, places }
+        let counted_by = vec![OnceCell::new(); subject.loops.ids().len()];
+        Listing {
+            subject,
+            uses,
+            has_widest_integers,
+            added,
+            counted_by,
+            names,
+            folded,
+            lines,
+            places,
+        }
     }
 
     pub fn new(source: &Source, subject: Subject, spelling: Spelling) -> Listing {
@@ -203,7 +222,7 @@ impl Listing {
         }
     }
 
-    fn prose(&self, tokens: &[Token]) -> Prose {
+    pub fn prose(&self, tokens: &[Token]) -> Prose {
         let run = |run: Run| page::Run {
             subscript: Some(run.subscript).filter(|subscript| !subscript.is_empty()),
             ..page::Run::new(Font::Code, run.text)

@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 use phiscope_analysis::pis::{Constraint, Site, inner, unread};
 use phiscope_analysis::{Pis, Uses};
 use phiscope_figure::{Run, Style};
-use phiscope_ir::{Block, CastOp, Flags, Language, Op, Predicate, Span, Value, Variable};
+use phiscope_ir::{Block, CastOp, Edge, Flags, Language, Op, Predicate, Span, Value, Variable};
 use rustc_hash::FxHashMap;
 
 use super::{Line, Listing, Spelling, Token};
@@ -13,9 +13,12 @@ use crate::page::Prose;
 
 impl Listing {
     /// Gives rows to a listing that has only names. The added values are in no block's
-    /// instructions, so any analysis must have been made before.
+    /// instructions, so any other analysis must have been made before.
     pub fn with_pis(self, source: &Source, spelling: Spelling, pis: &Pis) -> Listing {
         let mut listing = self;
+        // A loop's region shows its trips, which must be found while the function is as it was.
+        listing.evolutions();
+        listing.added = pis.clone();
         listing.add_values(pis);
         let mut added = SecondaryMap::<Block, Vec<Value>>::new();
         pis.placed()
@@ -25,7 +28,7 @@ impl Listing {
             listing.insert_rows(pis, &added[block], &mut lines);
             lines
         });
-        listing.number_versions(pis);
+        listing.number_versions();
         listing
     }
 
@@ -72,11 +75,7 @@ impl Listing {
                 let letter = Token::Fixed(Run::new("π", Style::Phi));
                 tokens =
                     vec![Token::Definition(value), Token::text(" = "), letter, Token::text("(")];
-                tokens.extend(
-                    self.constraint_tokens(pis, value, |it| it)
-                        .into_iter()
-                        .chain([Token::text(")")]),
-                );
+                tokens.extend(self.constraint_tokens(value).into_iter().chain([Token::text(")")]));
             }
             if let Site::Edge(edge) = name.site
                 && f[f[edge].to].preds.len() > 1
@@ -93,18 +92,14 @@ impl Listing {
         }
     }
 
-    /// `i₁ + 2 < n₀`, where the source and the bound go by their `shown` names.
-    pub fn constraint(&self, pis: &Pis, pi: Value, shown: impl Fn(Value) -> Value) -> Prose {
-        self.prose(&self.constraint_tokens(pis, pi, shown))
+    /// `i₁ + 2 < n₀`
+    pub fn constraint(&self, pi: Value) -> Prose {
+        self.prose(&self.constraint_tokens(pi))
     }
 
-    fn constraint_tokens(
-        &self,
-        pis: &Pis,
-        pi: Value,
-        shown: impl Fn(Value) -> Value,
-    ) -> Vec<Token> {
-        let (f, name) = (&self.function, pis.get(pi).expect("a pi"));
+    pub fn constraint_tokens(&self, pi: Value) -> Vec<Token> {
+        let (f, pis) = (&self.function, &self.added);
+        let name = pis.get(pi).expect("a pi");
         let Constraint { compared, predicate, .. } = name.constraint.expect("a pi");
         let layers =
             std::iter::successors(Some(compared), |&it| inner(f, it).map(|it| pis.original(it)));
@@ -135,21 +130,27 @@ impl Listing {
         tokens.extend([Token::Fixed(sign), Token::text(" ")]);
         tokens.extend(self.inline(f.operands(pi)[1]));
         let renamed = |token| match token {
-            Token::Use(value) | Token::Read(value) => Token::Use(shown(unread(f, value))),
+            Token::Use(value) | Token::Read(value) => Token::Use(unread(f, value)),
             token => token,
         };
         tokens.into_iter().map(renamed).collect()
     }
 
-    /// Each variable's versions count up in the order of their rows.
-    fn number_versions(&mut self, pis: &Pis) {
-        let f = &mut self.subject.function;
+    /// The edge of a pi that is named as that edge is left, as a phi of its block may take it.
+    pub fn named_on(&self, pi: Value) -> Option<Edge> {
+        let (f, Site::Edge(edge)) = (&self.function, self.added.get(pi)?.site) else { return None };
+        (f[f[edge].to].preds.len() > 1 || f.phis(f[edge].to).next().is_some()).then_some(edge)
+    }
+
+    /// Each variable's versions count up in the order in which renaming comes to them.
+    fn number_versions(&mut self) {
         let mut rows = Vec::from_iter(self.lines.values().flatten().map(|line| line.instruction));
-        // A pi on an edge that leads upwards comes after the block that the edge leaves.
-        rows.sort_by_key(|&value| match pis.get(value).map(|name| name.site) {
-            Some(Site::Edge(edge)) if f[edge].to <= f[edge].from => (Some(f[edge].from), true),
-            _ => (f[value].block.expand(), false),
+        rows.sort_by_cached_key(|&value| {
+            let (f, edge) = (&self.function, self.named_on(value));
+            let block = edge.map(|edge| f[edge].from).or(f[value].block.expand());
+            (block.and_then(|block| self.dominators.preorder(block)).unwrap_or(u32::MAX), edge)
         });
+        let (f, pis) = (&mut self.subject.function, &self.added);
         let mut numbers = SecondaryMap::<Variable, Vec<u32>>::new();
         let mut highest = SecondaryMap::<Variable, u32>::new();
         for &(variable, number) in f.versions.values().flatten() {

@@ -43,7 +43,7 @@ impl Listing {
                 } else {
                     self.opaque_row(source, instruction)
                 };
-            Line { instruction, tokens: self.cut(tokens) }
+            Line { instruction, tokens: if spelling.is_whole { tokens } else { self.cut(tokens) } }
         };
         let rows = instructions.filter(|&value| self.has_row(value));
         rows.map(line).filter(|line| !line.tokens.is_empty()).collect()

@@ -2,7 +2,7 @@
 //! where runs reach both its ends.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_analysis::{Interval, Range, Ranges};
+use phiscope_analysis::{Interval, Range};
 use phiscope_ir::{Value, Width};
 use phiscope_transform::Flavor;
 
@@ -23,8 +23,7 @@ const NEAR: i128 = 4096;
 
 pub fn paper(topic: &Topic) -> Paper {
     let listing = topic.in_ssa(Flavor::Pruned);
-    let (f, pis) = (&listing.function, listing.pis());
-    let ranges = Ranges::new(listing.program(&pis));
+    let (f, (_, ranges)) = (&listing.function, listing.ranges());
     let mut seen = SecondaryMap::<Value, Option<Interval>>::new();
     survey(topic, &listing, &[], &mut |state, event| {
         if let Event::Defined(value) = event

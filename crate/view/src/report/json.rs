@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use phiscope_analysis::evolution::{Class, Count, Exit, Outcome, cycle};
-use phiscope_analysis::{Interval, Loop, Range, Ranges, Sign, irreducible_cycles};
+use phiscope_analysis::{Interval, Loop, Range, Sign, irreducible_cycles};
 use phiscope_ir::{Block, Language, Op, Reading, Value};
 use serde::Serialize;
 
@@ -160,7 +160,7 @@ fn serialised<'a>(
             }
         });
     let values = f.instructions().filter(|&value| is_listed(subject, scev, value));
-    let ranges = Ranges::new(subject.program(&subject.pis()));
+    let (_, ranges) = subject.ranges();
     let report = FunctionReport {
         name: &f.name,
         pass: f.pass.as_deref(),

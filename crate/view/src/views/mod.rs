@@ -3,7 +3,7 @@
 mod dominance;
 mod graph;
 mod loops;
-mod ranges;
+pub(crate) mod ranges;
 mod recurrences;
 mod run;
 mod ssa;

@@ -8,7 +8,7 @@ use phiscope_view::Workspace;
 use phiscope_view::page::{Frame, Page, Request};
 
 /// Each lesson, as a view and its choices.
-pub const LESSONS: [&str; 19] = [
+pub const LESSONS: [&str; 21] = [
     "graph",
     "graph form=ssa",
     "dominators",
@@ -23,7 +23,9 @@ pub const LESSONS: [&str; 19] = [
     "ssa lesson=chains",
     "ssa lesson=loop-closed",
     "ssa lesson=leaving",
-    "ssa lesson=pis",
+    "ssa pis=on",
+    "ssa pis=on flavor=minimal as-written",
+    "ssa lesson=chains pis=on",
     "ranges",
     "ranges as-written",
     "recurrences",

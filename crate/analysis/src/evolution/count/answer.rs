@@ -85,11 +85,17 @@ impl Exit {
         if let Outcome::Unknown(obstacle, _) = self.outcome { Some(obstacle) } else { None }
     }
 
-    pub(super) fn is_settled(&self) -> bool {
+    /// The less, the better the answer: its kind, and then its conditions.
+    pub(crate) fn doubt(&self) -> (u8, usize) {
         match &self.outcome {
-            Outcome::Leaves(count, _) => count.premises.conditions.is_empty(),
-            Outcome::Never(_) => true,
-            Outcome::Unknown(..) => false,
+            Outcome::Never(_) => (0, 0),
+            Outcome::Leaves(count, _) => (0, count.premises.conditions.len()),
+            Outcome::Unknown(_, Some(bound)) => (1, bound.premises.conditions.len()),
+            Outcome::Unknown(_, None) => (2, 0),
         }
+    }
+
+    pub(crate) fn is_settled(&self) -> bool {
+        self.doubt() == (0, 0)
     }
 }

@@ -37,7 +37,12 @@ pub(super) enum Verdict {
 }
 
 impl Solver<'_> {
-    pub(super) fn count_exit(&mut self, id: Loop, exit: &mut Exit, is_sole_exit: bool) {
+    pub(in crate::evolution) fn count_exit(
+        &mut self,
+        id: Loop,
+        exit: &mut Exit,
+        is_sole_exit: bool,
+    ) {
         let Some(test) = exit.test else { return };
         let (block, scope) = (self.f[exit.edge].from, self.scope(self.loops[id].header));
         let attempt = Attempt { id, scope, is_sole_exit, premises: Premises::default() };

@@ -2,7 +2,6 @@
 
 use phiscope_ir::{BinaryOp, Block, Intrinsic, Op, Predicate, Value, Width};
 
-use super::Ground;
 use super::attempt::Attempt;
 use crate::algebra::{EXACT, Expr};
 use crate::evolution::prover::Scope;
@@ -171,8 +170,9 @@ impl Solver<'_> {
     }
 
     pub(super) fn rely_on(&mut self, sides: [Side; 2], sign: Sign) {
-        self.grounds
-            .extend(sides.iter().filter_map(|side| side.read(sign).flag).map(Ground::NoWrap));
+        for flag in sides.iter().filter_map(|side| side.read(sign).flag) {
+            self.grounds.push(self.no_wrap(flag));
+        }
     }
 
     pub(super) fn always_holds(&mut self, comparison: Comparison, scope: Scope) -> bool {

@@ -34,8 +34,9 @@ impl Solver<'_> {
             exits = self.find_exits(id);
         }
         let is_sole = exits.len() == 1;
-        for exit in exits.iter_mut().filter(|exit| !exit.is_settled()) {
+        for (place, exit) in exits.iter_mut().enumerate().filter(|it| !it.1.is_settled()) {
             self.count_exit(id, exit, is_sole);
+            self.take_hint(id, place, exit, is_sole);
             let limit = match &exit.outcome {
                 // Steps of one get there in any case, if only by wrapping.
                 Outcome::Leaves(count, Method::Meets { step, .. })
@@ -54,7 +55,8 @@ impl Solver<'_> {
             limits
                 .extend(limit.filter(|limit| limits.len() < MAX_LIMITS && !limits.contains(limit)));
         }
-        self.trips[id] = self.summary(id, exits);
+        let inputs = self.hints.inputs(id, exits.len());
+        self.knowing(inputs, id, |solver| solver.trips[id] = solver.summary(id, exits));
     }
 
     fn summary(&mut self, id: Loop, exits: Vec<Exit>) -> Trips {

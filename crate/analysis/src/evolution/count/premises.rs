@@ -8,7 +8,7 @@ use crate::algebra::{EXACT, Expr, Node, Terms};
 use crate::evolution::prover::Scope;
 use crate::evolution::solver::Solver;
 use crate::evolution::{Cause, Obstacle};
-use crate::{Interval, Sign};
+use crate::{Interval, Range, Sign};
 
 /// A condition is held against this many earlier ones.
 const MAX_KNOWN: usize = 16;
@@ -50,6 +50,10 @@ pub enum Ground {
     NoWrap(Value),
     /// This test, or assumption, has come out one way before.
     Guard(Value),
+    /// This value stays in this range.
+    Within(Value, Range),
+    /// This operation cannot wrap, as its operands have these ranges.
+    Fits(Value, [Range; 2]),
     /// The loop has no side effects, so the language lets us assume that it ends.
     /// It would not unless the condition held.
     MustProgress(Option<Condition>),

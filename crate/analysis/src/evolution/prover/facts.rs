@@ -42,6 +42,15 @@ pub enum Fact {
     Nonzero(Linear),
 }
 
+/// Where a fact comes from.
+#[derive(Clone, Copy)]
+pub enum Source {
+    Supposed,
+    Guard(Value),
+    /// By its place among the ranges that are taken as known.
+    Range(usize),
+}
+
 impl Solver<'_> {
     /// What is known on reaching `block`.
     pub(in crate::evolution) fn scope(&self, block: Block) -> Scope {
@@ -88,16 +97,17 @@ impl Solver<'_> {
     }
 
     /// The facts that bound `unknown` from below if `side` is 1, from above if it is −1, and from
-    /// either if it is 0. Each comes with the test that it follows from.
+    /// either if it is 0. Guards come before ranges, as the source shows them.
     pub(super) fn facts_about(
         &mut self,
         unknown: Expr,
         side: i128,
         scope: Scope,
-    ) -> Vec<(Option<Value>, Fact)> {
+    ) -> Vec<(Source, Fact)> {
         let bounds = |form: &Linear| ![0, -side].contains(&form.coefficient(unknown).signum());
         let supposed = self.prover.supposed.iter().filter(|form| bounds(form));
-        let mut found: Vec<_> = supposed.map(|form| (None, Fact::Natural(form.clone()))).collect();
+        let mut found: Vec<_> =
+            supposed.map(|form| (Source::Supposed, Fact::Natural(form.clone()))).collect();
         for guard in self.guards_about(unknown, scope) {
             for fact in self.facts_of(guard as usize).iter().flat_map(|facts| facts.iter()) {
                 let is_useful = match fact {
@@ -108,10 +118,15 @@ impl Solver<'_> {
                     && found.len() < MAX_TRIED
                     && found.iter().all(|(_, known)| known != fact)
                 {
-                    found.push((Some(self.prover.guards[guard as usize].source), fact.clone()));
+                    found.push((
+                        Source::Guard(self.prover.guards[guard as usize].source),
+                        fact.clone(),
+                    ));
                 }
             }
         }
+        let ranged = self.prover.ranged.iter().filter(|(_, form)| bounds(form));
+        found.extend(ranged.map(|(at, form)| (Source::Range(*at), Fact::Natural(form.clone()))));
         found
     }
 
@@ -144,6 +159,7 @@ impl Solver<'_> {
             // The facts are kept, so they must owe nothing to the argument at hand.
             let (supposed, fuel, grounds) =
                 (std::mem::take(&mut self.prover.supposed), self.prover.fuel, self.grounds.len());
+            let ranged = std::mem::take(&mut self.prover.ranged);
             self.prover.nesting += 1;
             let facts = Sign::BOTH
                 .into_iter()
@@ -152,7 +168,7 @@ impl Solver<'_> {
                 .collect();
             self.prover.guards[guard].facts = Some(facts);
             self.prover.nesting -= 1;
-            (self.prover.supposed, self.prover.fuel) = (supposed, fuel);
+            (self.prover.supposed, self.prover.ranged, self.prover.fuel) = (supposed, ranged, fuel);
             self.grounds.truncate(grounds);
         }
         self.prover.guards[guard].facts.clone()
@@ -178,7 +194,7 @@ impl Solver<'_> {
         })
     }
 
-    /// `e`, with each symbol that a guard sets equal to a number replaced by that number.
+    /// `e`, with each symbol that a guard or a range sets equal to a number replaced by that number.
     pub(in crate::evolution) fn pinned(&mut self, mut e: Expr, scope: Scope) -> Expr {
         for guard in self.guards_about(e, scope) {
             let Guard { predicate: Predicate::Eq, sides: [a, b], block, source, .. } =
@@ -192,6 +208,16 @@ impl Solver<'_> {
                 if std::mem::replace(&mut e, pinned) != pinned {
                     self.grounds.push(Ground::Guard(source));
                 }
+            }
+        }
+        for (value, range) in self.prover.ranges.clone() {
+            let symbol = self.expr(self.origins.of(value));
+            let symbol = symbol.filter(|&it| self.algebra.as_symbol(it).is_some());
+            let Some((symbol, number)) = symbol.zip(range.as_constant()) else { continue };
+            let number = self.algebra.constant(number, range.width());
+            let pinned = self.algebra.substitute(e, symbol, number);
+            if std::mem::replace(&mut e, pinned) != pinned {
+                self.grounds.push(Ground::Within(value, range));
             }
         }
         e

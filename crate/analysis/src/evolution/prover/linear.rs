@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::algebra::{Algebra, ChainOp, EXACT, Expr};
+use crate::algebra::{Algebra, ChainOp, EXACT, Expr, gcd};
 use crate::{Interval, Sign};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -65,12 +65,6 @@ impl Linear {
 
     /// The form with the smallest coefficients that is at least zero exactly when this one is.
     pub fn reduced(mut self) -> Linear {
-        let gcd = |mut a: u128, mut b: u128| {
-            while b != 0 && a != 1 {
-                (a, b) = (b, a % b);
-            }
-            a
-        };
         let common = self.terms.iter().fold(0, |common, term| gcd(term.1.unsigned_abs(), common));
         if let Ok(common @ 2..) = i128::try_from(common) {
             self.terms.iter_mut().for_each(|term| term.1 /= common);

@@ -9,14 +9,14 @@ mod greatest;
 mod linear;
 
 use cranelift_entity::SecondaryMap;
-use phiscope_ir::Block;
+use phiscope_ir::{Block, Value};
 
 use super::Ground;
 use super::solver::Solver;
-use crate::Interval;
 use crate::algebra::{Expr, Node};
+use crate::{Interval, Loop, Range, Sign};
 pub(super) use facts::Scope;
-use facts::{Fact, Guard};
+use facts::{Fact, Guard, Source};
 pub(super) use linear::{Linear, least_multiple};
 
 /// The most facts that one proof chains together.
@@ -30,6 +30,9 @@ pub(super) struct Prover {
     scopes: SecondaryMap<Block, Scope>,
     /// Forms that are taken to be at least zero, for the sake of an argument.
     supposed: Vec<Linear>,
+    /// Values whose ranges are taken as known, and forms that are at least zero by each.
+    ranges: Vec<(Value, Range)>,
+    ranged: Vec<(usize, Linear)>,
     fuel: u32,
     /// How many guards are being turned into facts, each for the sake of the one before.
     nesting: u32,
@@ -72,6 +75,33 @@ impl Solver<'_> {
         result
     }
 
+    /// Runs `argument`, which is about the loop, with `ranges` as further facts.
+    pub(super) fn knowing(
+        &mut self,
+        ranges: &[(Value, Range)],
+        id: Loop,
+        argument: impl FnOnce(&mut Self),
+    ) {
+        let (header, mut forms) = (self.loops[id].header, Vec::new());
+        for (place, &(value, range)) in ranges.iter().enumerate() {
+            for sign in Sign::BOTH {
+                let Some((exact, hull)) = self.exact(value, sign, header).zip(range.hull(sign))
+                else {
+                    continue;
+                };
+                let form = Linear::of(exact.expr, &mut self.algebra);
+                let ends = [(1, -hull.low), (-1, hull.high)].map(|(by, offset)| {
+                    let natural = form.as_ref()?.times(by)?.offset(offset)?.reduced();
+                    (natural.least(&self.algebra) < Some(0)).then_some((place, natural))
+                });
+                forms.extend(ends.into_iter().flatten());
+            }
+        }
+        (self.prover.ranges, self.prover.ranged) = (ranges.to_vec(), forms);
+        argument(self);
+        (self.prover.ranges, self.prover.ranged) = Default::default();
+    }
+
     /// Forgets the grounds of a proof that fails.
     fn attempt(&mut self, proof: impl FnOnce(&mut Self) -> bool) -> bool {
         let before = self.grounds.len();
@@ -102,7 +132,14 @@ impl Solver<'_> {
                     }
                     Fact::Nonzero(fact) => solver.search_past(&goal, &fact, scope, facts_left),
                 };
-                solver.grounds.extend(source.filter(|_| holds).map(Ground::Guard));
+                match source {
+                    Source::Guard(test) if holds => solver.grounds.push(Ground::Guard(test)),
+                    Source::Range(place) if holds => {
+                        let (value, range) = solver.prover.ranges[place];
+                        solver.grounds.push(Ground::Within(value, range));
+                    }
+                    _ => {}
+                }
                 holds
             })
         };

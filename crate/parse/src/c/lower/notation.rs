@@ -1,4 +1,4 @@
-//! The notation's jumps, line numbers, bare graphs and hand-written phis.
+//! The notation's jumps, line numbers, bare graphs and hand-written phis and pis.
 
 use phiscope_ir::{Block, EdgeKind, Function, Op, Reading, Span, Value};
 use rustc_hash::FxHashMap;
@@ -143,6 +143,17 @@ impl<'s> Lowerer<'s, '_> {
                 self.close_switch(block, cases, next);
             }
             Line::Phi(target, operands) => self.phi(target, operands, span),
+            Line::Pi { target, source, from } => {
+                let (place, value) = (self.place(target), self.value(source));
+                let (block, value) = (self.body.code.open(), self.convert(value, &place.ty));
+                let start = self.body.code.length(block);
+                self.write(&place, value, span);
+                if let Some(from) = *from {
+                    let rows = self.body.code.take_from(block, start);
+                    let source = self.label(from);
+                    self.body.code.blocks[source].parting.extend(rows);
+                }
+            }
             Line::Param(value) => {
                 let value = self.in_order(|this| this.value(value));
                 let place = self.named_temporary("param", &value.ty, span);

@@ -7,6 +7,7 @@ use super::{Kind, Parser, Result, Token, fault};
 use crate::c::syntax::{Expr, ExprKind, Line, Name, Statement, StatementKind};
 
 const PHIS: &[&str] = &["φ", "ϕ", "Φ", "𝜙", "𝜑", "Ø", "phi", "Phi", "PHI"];
+const PIS: &[&str] = &["π", "𝜋"];
 
 /// As in `L2`, where `letters` has the `L`.
 fn is_numbered(name: &str, letters: &[char]) -> bool {
@@ -328,8 +329,34 @@ impl<'s> Parser<'s, '_> {
                 self.list(")", |this| Ok((this.label_and_colon(), this.assignment()?)))?;
             return Ok(line(Line::Phi(target, operands)));
         }
+        if sign.is_empty() && PIS.contains(&self.peek().text) && self.ahead(1).text == "(" {
+            self.at += 2;
+            self.note_assigned(&target);
+            return self.pi(target);
+        }
         let value = self.initializer()?;
         Ok(StatementKind::Expr(self.assign(start, sign, target, value)))
+    }
+
+    /// A pi copies the name that it starts with. Its constraint is a remark, as the ranges go by
+    /// the branches themselves.
+    fn pi(&mut self, target: Expr<'s>) -> Result<StatementKind<'s>> {
+        if !self.sees_name() {
+            return self.expected("the name that this π copies");
+        }
+        let limit = std::mem::replace(&mut self.limit, self.at + 1);
+        let source = self.unary();
+        self.limit = limit;
+        let mut depth = 1;
+        while depth > 0 {
+            if self.peek().kind == Kind::End {
+                return self.expected("`)`");
+            }
+            let text = self.next().text;
+            depth += i32::from(text == "(") - i32::from(text == ")");
+        }
+        let from = self.eat_word("from").then(|| self.label()).transpose()?;
+        Ok(line(Line::Pi { target, source: source?, from }))
     }
 
     /// `call f, 2`, or `call f(x)`.

@@ -94,7 +94,7 @@ impl Solution {
                     say!(listing, template, sum, results, bits = bits.to_string()),
                 )
             }
-            Finding::Index { address, index, object, length, is_row, fits } => {
+            Finding::Index { address, index, range, object, length, is_row, fits } => {
                 let template = match fits {
                     Verdict::Always => {
                         "*The index {index} of {place} is in bounds:* {known}{row}{object} has room for {length}."
@@ -106,7 +106,7 @@ impl Solution {
                         "*The index {index} of {place} is never in bounds:* {known}{row}{object} has room for {length}."
                     }
                 };
-                let known = match self.ranges.of(index).filter(|_| f.int(index).is_none()) {
+                let known = match Some(range).filter(|_| f.int(index).is_none()) {
                     Some(range) => {
                         say!(listing, "{it}, and ", it = statement(listing, index, range))
                     }
@@ -143,8 +143,7 @@ impl Solution {
             );
         }
         if is_open {
-            let mut constraints =
-                Vec::from_iter(pis.on(edge).map(|pi| listing.constraint(pis, pi, |it| it)));
+            let mut constraints = Vec::from_iter(pis.on(edge).map(|pi| listing.constraint(pi)));
             constraints.reverse();
             return say!(
                 listing,
@@ -152,7 +151,7 @@ impl Solution {
                 constraints
             );
         }
-        let origin = listing.evolutions().origins.of(tested);
+        let origin = listing.origins().of(tested);
         let known = match f[origin].op {
             Op::Compare(_) => pis.operands(f, origin).to_vec(),
             _ => Vec::new(),

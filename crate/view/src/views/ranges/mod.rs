@@ -11,7 +11,8 @@ use phiscope_analysis::{Pis, Range, Ranges};
 use phiscope_figure::{Card, Glyph, Mark, Room, Run, Style};
 use phiscope_ir::{Block, Op, Type, Value};
 use solving::Solving;
-use words::{number_lines, sources, spelled, statement, symbolic};
+pub use words::spelled;
+use words::{number_lines, sources, statement, symbolic};
 
 use crate::lesson::Moment;
 use crate::listing::{Listing, Picked};

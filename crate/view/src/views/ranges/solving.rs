@@ -10,7 +10,7 @@ use phiscope_ir::{Block, Edge, Op, Value};
 use rustc_hash::FxHashMap;
 
 use super::findings::statements;
-use super::words::{number_lines, sources, spelled};
+use super::words::{number_lines, sources, spelled, statement};
 use super::{MAX_LINES, Record, SCALE, Solution, annotate};
 use crate::lesson::{Chapter, History, Moment, edge_key};
 use crate::listing::Listing;
@@ -150,19 +150,24 @@ impl Solving {
         let known = statements(listing, inputs, |it| self.range(it, step));
         let known = if known.is_empty() { Prose::new() } else { say!(listing, " {known}.", known) };
         let how = match pis.get(value).and_then(|name| name.constraint) {
-            Some(_) => say!(
-                listing,
-                "The π keeps what satisfies {it}, so",
-                it = listing.constraint(pis, value, |it| it)
-            ),
+            Some(_) => {
+                say!(listing, "The π keeps what satisfies {it}, so", it = listing.constraint(value))
+            }
             None if is_phi => {
                 say!(listing, "The φ unites what comes on the edges that can be taken, so")
             }
             None => say!(listing, "The row computes {it}, so", it = listing.expression(value)),
         };
-        let (id, most) =
-            if let Phase::Trips(id, most) = phase { (Some(id), most) } else { (None, 0) };
-        let most = format!("{most} back edge{}", if most == 1 { "" } else { "s" });
+        let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let (id, most, last) = match phase {
+            Phase::Trips(id, most) => (Some(id), counted(most, "back edge"), None),
+            Phase::Passed(phi, most) => {
+                let id = f[phi].block.expand().and_then(|it| listing.loops.headed_by(it));
+                let seen = self.solution.ranges.seen_by(f, &listing.dominators, value, phi);
+                (id, counted(most, "time"), seen.map(|range| statement(listing, phi, range)))
+            }
+            _ => Default::default(),
+        };
         let template = match phase {
             Phase::Once => "*Evaluate {value}.*{known} {how} {value} gets {range}.",
             Phase::Growth => "*Grow {value}.*{known} {how} {value} grows from {before} to {range}.",
@@ -175,11 +180,14 @@ impl Solving {
             Phase::Trips(..) => {
                 "*Bound {value} by the trips.* {id} takes at most {most}, and the recurrence of {value} limits what each adds, so it shrinks from {before} to {range}."
             }
+            Phase::Passed(..) => {
+                "*Bound {value} by the trips.* It comes after a test that {id} passes at most {most}, so {last} here. {value} shrinks from {before} to {range}."
+            }
             Phase::Evolution => {
                 "*Bound {value} by its recurrence,* which on no trip leaves {range}. Narrowing alone gave {before}."
             }
         };
-        say!(listing, template, value, known, how, before, range, id, most)
+        say!(listing, template, value, known, how, before, range, id, most, last)
     }
 }
 
@@ -242,7 +250,7 @@ impl Chapter for Solving {
                     Phase::Growth => 4,
                     Phase::Widening => 5,
                     Phase::Narrowing => 6,
-                    Phase::Trips(..) | Phase::Evolution => 7,
+                    Phase::Trips(..) | Phase::Passed(..) | Phase::Evolution => 7,
                 };
                 (line, self.tell(listing, value, phase, step))
             }

@@ -93,7 +93,7 @@ pub fn symbolic(listing: &Listing, pis: &Pis, value: Value, range: Range) -> Opt
         let is_read_alike = predicate.with_sign(sign == Sign::Signed) == predicate;
         if compared == pis.original(pi)
             && is_read_alike
-            && listing.has_name(listing.evolutions().origins.of(bound))
+            && listing.has_name(listing.origins().of(bound))
         {
             match predicate.with_sign(true) {
                 Slt | Sle => {

@@ -5,7 +5,6 @@ mod closing;
 mod construction;
 mod leaving;
 mod liveness;
-mod pis;
 mod why;
 
 use phiscope_analysis::Dominators;
@@ -13,6 +12,7 @@ use phiscope_ir::{Function, Language, Op, Value};
 use phiscope_transform::Flavor;
 use phiscope_transform::leave::into_variables;
 
+use crate::Subject;
 use crate::page::{Action, Choice, Content, ListItem, Prose};
 use crate::panels::{notation, section};
 use crate::prose::{plain, say, with_code};
@@ -27,7 +27,6 @@ const LESSON: Control<fn(&Topic) -> Scene> = Control {
         ("liveness", "Liveness", liveness::scene),
         ("why", "Why this φ?", why::scene),
         ("chains", "Def-use chains", chains::scene),
-        ("pis", "Pi nodes", pis::scene),
         ("loop-closed", "Loop-closed SSA", closing::scene),
         ("leaving", "Leaving SSA", leaving::scene),
     ],
@@ -42,6 +41,9 @@ pub const FLAVOR: Control<Flavor> = Control {
         ("semi-pruned", "Semi-pruned", Flavor::SemiPruned),
     ],
 };
+
+const PIS: Control<bool> =
+    Control { id: "pis", label: "Pi nodes", options: &[("off", "Off", false), ("on", "On", true)] };
 
 const TAKES_BACK: Control<bool> = Control {
     id: "phis",
@@ -69,6 +71,25 @@ pub fn scene(topic: &Topic) -> Scene {
         scene.panel.sections.insert(0, section("", "", [Content::Verdict { holds: true, text }]));
     }
     scene.footer.extend(notation(topic, &scene.listing));
+    scene
+}
+
+/// `function` is in SSA form. Its pis are added if the reader has switched them on.
+fn extensible(topic: &Topic, function: Function, title: &str) -> Scene {
+    let listing = match PIS.value(topic) {
+        true => {
+            let dominators = Dominators::new(&function);
+            let subject = Subject::of(function, dominators);
+            let pis = subject.pis();
+            topic.with_pis(subject, &pis)
+        }
+        false => topic.listing(function),
+    };
+    let mut scene = Scene::new(topic, listing, title);
+    scene.panel.sections.push(section("", "", [Content::Choice(PIS.choice(topic))]));
+    if scene.listing.added.placed().next().is_some() {
+        scene.explain_text(with_code("`π`"), "A copy, of which a test is known to hold");
+    }
     scene
 }
 

@@ -9,6 +9,7 @@ use phiscope_transform::Flavor;
 use phiscope_transform::ssa::phi_sites;
 use rustc_hash::FxHashSet;
 
+use super::pis;
 use crate::lesson::{Chapter, Moment};
 use crate::listing::Listing;
 use crate::page::{Content, Section};
@@ -77,7 +78,10 @@ impl Flavors {
     }
 }
 
-pub struct Summary(pub Rc<Flavors>);
+pub struct Summary {
+    pub flavors: Rc<Flavors>,
+    pub has_pis: bool,
+}
 
 impl Chapter for Summary {
     fn title(&self) -> &'static str {
@@ -93,8 +97,8 @@ impl Chapter for Summary {
     }
 
     fn moment(&self, listing: &Listing, _: usize) -> Moment {
-        let [minimal, semi_pruned, pruned] = self.0.counts();
-        let (count, template) = match self.0.shown {
+        let [minimal, semi_pruned, pruned] = self.flavors.counts();
+        let (count, template) = match self.flavors.shown {
             _ if minimal == pruned => (pruned, "All three flavours give the same here."),
             Flavor::Pruned => {
                 (pruned, "Minimal SSA would have {more} more, which no instruction needs.")
@@ -110,12 +114,13 @@ impl Chapter for Summary {
                 (minimal, "No instruction needs the marked ones, and pruned SSA leaves them out.")
             }
         };
-        let sentence = say!(
+        let mut sentence = say!(
             listing,
             "Each name is now assigned once, with {count} placed. {remark}",
             count = Count(count, "φ"),
             remark = say!(listing, template, more = minimal - pruned),
         );
+        sentence.extend(self.has_pis.then(|| pis::tally(listing)).into_iter().flatten());
         let onward = |(label, lesson)| link_to(label, lesson);
         let questions = [
             ("Why is a φ here, and none there?", "why"),
@@ -123,7 +128,11 @@ impl Chapter for Summary {
             ("How do the φs go away again?", "leaving"),
         ];
         let next = section("Next", "", [Content::List(questions.map(onward).into())]);
-        Moment { sentence, sections: vec![self.0.comparison(listing), next], ..Moment::default() }
+        Moment {
+            sentence,
+            sections: vec![self.flavors.comparison(listing), next],
+            ..Moment::default()
+        }
     }
 
     fn edition(&self, _: Block, _: usize) -> usize {
@@ -132,7 +141,8 @@ impl Chapter for Summary {
 
     fn redraw(&self, listing: &Listing, block: Block, _: usize, card: &mut Card) {
         for (row, line) in card.rows.iter_mut().zip(listing.lines(block)) {
-            *row = Row { color: self.0.color(listing, line.instruction), ..listing.row(line) };
+            *row =
+                Row { color: self.flavors.color(listing, line.instruction), ..listing.row(line) };
         }
     }
 }

@@ -1,20 +1,22 @@
-//! SSA construction: definitions, frontiers, phi placement and renaming.
+//! SSA construction: definitions, frontiers, the placing of pis and phis, and renaming.
 
 mod definitions;
 mod flavors;
+mod pis;
 mod placement;
 mod renaming;
 mod stacks;
 
 use std::rc::Rc;
 
-use phiscope_figure::{Row, Run};
-use phiscope_ir::{Op, Value};
+use phiscope_figure::{Card, Row};
+use phiscope_ir::{Block, Op, Value};
 use phiscope_transform::ssa::into_ssa_traced;
 
 use super::why::Question;
-use super::{FLAVOR, Unrenamed, without_variables};
-use crate::listing::{Line, Listing, Name, Token};
+use super::{FLAVOR, PIS, Unrenamed, extensible, without_variables};
+use crate::lesson::Chapter;
+use crate::listing::{Line, Listing, Name, Picked, Token};
 use crate::page::{self, Font, Tone};
 use crate::panels::section;
 use crate::scene::Scene;
@@ -30,33 +32,51 @@ pub fn scene(topic: &Topic) -> Scene {
     let (flavor, mut events) = (FLAVOR.value(topic), Vec::new());
     let flavors = Rc::new(Flavors::new(&function, &dominators, flavor));
     into_ssa_traced(&mut function, &dominators, flavor, &mut |event| events.push(event));
-    let mut scene = Scene::new(topic, topic.listing(function), "SSA form");
+    let mut scene = extensible(topic, function, "SSA form");
     scene.panel.sections.extend(remark.map(|remark| section("", "", [remark])));
-    if events.is_empty() {
+    let has_variables = !unrenamed.variables.is_empty();
+    let [pis, joins] =
+        [false, true].map(|of_joins| pis::Placing::new(&scene.listing, of_joins, flavors.clone()));
+    if !has_variables && pis.steps() == 0 {
         scene.panel.sections.push(section("", "", [without_variables(topic)]));
         return scene;
     }
     scene.panel.choice = super::flavors(topic);
-    if topic.picked(&scene.listing).is_some() {
+    let picked = topic.picked(&scene.listing);
+    if let Some(Picked::Value(value)) = picked
+        && scene.listing.added.get(value).is_some()
+    {
+        scene.panel.sections.push(pis::in_brief(&scene.listing, value));
+    } else if picked.is_some() && has_variables {
         let question = Question::new(topic, &scene.listing, &unrenamed);
         scene.panel.sections.push(question.in_brief());
     }
     scene.make_room_for_notes(NOTE_WIDTH);
     show_as_unrenamed(&mut scene);
     let dominance = Dominance::new(&scene.listing, false);
-    scene.add(definitions::Definitions::new(&scene.listing, &events));
-    scene.add(FrontierSteps::new(&scene.listing, dominance.clone()));
-    scene.add(placement::Placement::new(&events, dominance.clone(), flavors.clone()));
+    if has_variables {
+        scene.add(definitions::Definitions::new(&scene.listing, &events));
+        scene.add(FrontierSteps::new(&scene.listing, dominance.clone()));
+    }
+    scene.add(pis);
+    scene.add(placement::Placement::new(
+        &scene.listing,
+        &events,
+        dominance.clone(),
+        flavors.clone(),
+    ));
+    scene.add(joins);
+    let events = renaming::with_pis(&scene.listing, events);
     let renaming = renaming::Renaming::new(&scene.listing, &events, dominance, flavors.clone());
     renaming.make_room(&scene.listing, &mut scene.figure.cards);
     scene.add(renaming);
     explain(&mut scene);
     flavors.explain(&mut scene);
-    scene.add(flavors::Summary(flavors));
+    scene.add(flavors::Summary { flavors, has_pis: PIS.value(topic) });
     scene
 }
 
-/// The rows of the phis to come stay blank, so that no other row moves.
+/// The rows of the pis and phis to come stay blank, so that no other row moves.
 fn show_as_unrenamed(Scene { listing, figure, .. }: &mut Scene) {
     for (block, card) in listing.function.blocks.keys().zip(&mut figure.cards) {
         let row = |line: &Line| match is_placed(listing, line.instruction) {
@@ -67,28 +87,65 @@ fn show_as_unrenamed(Scene { listing, figure, .. }: &mut Scene) {
     }
 }
 
+/// Whether the lesson adds this row.
 fn is_placed(listing: &Listing, instruction: Value) -> bool {
     matches!(listing.function[instruction].op, Op::Phi(Some(_)))
+        || listing.added.get(instruction).is_some()
+}
+
+fn is_placed_phi(listing: &Listing, instruction: Value) -> bool {
+    is_placed(listing, instruction) && !listing.added.is_pi(instruction)
+}
+
+/// Fills in those of the blank rows that are `shown`.
+fn reveal(
+    listing: &Listing,
+    flavors: &Flavors,
+    block: Block,
+    card: &mut Card,
+    shown: impl Fn(Value) -> bool,
+) {
+    for (row, line) in card.rows.iter_mut().zip(listing.lines(block)) {
+        if is_placed(listing, line.instruction) && shown(line.instruction) {
+            *row = Row {
+                color: flavors.color(listing, line.instruction),
+                ..unrenamed_row(listing, line)
+            };
+        }
+    }
 }
 
 fn unrenamed_row(listing: &Listing, line: &Line) -> Row {
-    let text = line.tokens.iter().map(|token| unrenamed(listing, line, token)).collect();
+    let text = line
+        .tokens
+        .iter()
+        .map(|token| listing.run(&unrenamed(listing, line.instruction, token)))
+        .collect();
     Row { text, ..listing.row(line) }
 }
 
-/// A variable in place of its version.
-fn unrenamed(listing: &Listing, line: &Line, token: &Token) -> Run {
+/// A variable in place of its version, and a value in place of its pi, in the row of `instruction`.
+fn unrenamed(listing: &Listing, instruction: Value, token: &Token) -> Token {
+    let original = |value| listing.added.original(value);
     let variable = match *token {
-        Token::Incoming(..) if is_placed(listing, line.instruction) => {
-            listing.variable_of(line.instruction)
+        Token::Incoming(..) if is_placed(listing, instruction) => {
+            listing.variable_of(original(instruction))
         }
         Token::Read(read) => listing.variable_of(read),
         Token::Definition(value) | Token::Use(value) if !listing.is_read(value) => {
-            listing.variable_of(value)
+            listing.variable_of(original(value))
         }
         _ => None,
     };
-    variable.map_or_else(|| listing.run(token), |it| listing.name_run(Name::Variable(it)))
+    match (variable, token) {
+        (Some(variable), _) => Token::Fixed(listing.name_run(Name::Variable(variable))),
+        (_, &(Token::Definition(value) | Token::Use(value) | Token::Incoming(_, value)))
+            if original(value) != value =>
+        {
+            Token::Use(original(value))
+        }
+        _ => token.clone(),
+    }
 }
 
 fn explain(scene: &mut Scene) {

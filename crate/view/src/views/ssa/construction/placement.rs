@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
-use phiscope_figure::{Card, Glyph, Mark, Row};
+use phiscope_figure::{Card, Glyph, Mark};
 use phiscope_ir::{Block, Value, Variable};
 use phiscope_transform::Flavor;
 use phiscope_transform::ssa::Event;
 
-use super::{Flavors, unrenamed_row};
+use super::{Flavors, reveal};
 use crate::lesson::{Chapter, History, Moment};
 use crate::listing::Listing;
 use crate::page::{Prose, Section};
@@ -24,6 +24,8 @@ pub struct Placement {
     /// Every block that is ever on a worklist, in order.
     queue: Vec<Block>,
     phis: History<Block, Value>,
+    /// Pis are placed before, and so stand on the cards from the first step.
+    has_pis: bool,
 }
 
 struct Step {
@@ -38,7 +40,12 @@ struct Step {
 }
 
 impl Placement {
-    pub fn new(events: &[Event], dominance: Rc<Dominance>, flavors: Rc<Flavors>) -> Placement {
+    pub fn new(
+        listing: &Listing,
+        events: &[Event],
+        dominance: Rc<Dominance>,
+        flavors: Rc<Flavors>,
+    ) -> Placement {
         let (mut steps, mut queue, mut phis) = (Vec::<Step>::new(), Vec::new(), History::default());
         let (mut head, mut listed) = (0, SecondaryMap::<Block, Option<Variable>>::new());
         let step = |variable, taken, waiting| Step {
@@ -74,7 +81,8 @@ impl Placement {
                 _ => {}
             }
         }
-        Placement { dominance, flavors, steps, queue, phis }
+        let has_pis = listing.added.placed().next().is_some();
+        Placement { dominance, flavors, steps, queue, phis, has_pis }
     }
 
     fn algorithm(&self) -> Algorithm {
@@ -219,15 +227,14 @@ impl Chapter for Placement {
     }
 
     fn edition(&self, block: Block, step: usize) -> usize {
-        self.phis.count(block, step)
+        self.phis.count(block, step) + usize::from(self.has_pis)
     }
 
     fn redraw(&self, listing: &Listing, block: Block, step: usize, card: &mut Card) {
-        // A block's phis stand in the order of their placing.
-        let lines = &listing.lines(block)[..self.phis.count(block, step)];
-        for (row, line) in card.rows.iter_mut().zip(lines) {
-            let color = self.flavors.color(listing, line.instruction);
-            *row = Row { color, ..unrenamed_row(listing, line) };
-        }
+        // Ids rise in the order of placing, and those of extended SSA come last.
+        let latest = self.phis.at(block, step).copied();
+        reveal(listing, &self.flavors, block, card, |it| {
+            listing.added.is_pi(it) || Some(it) <= latest
+        });
     }
 }

@@ -21,15 +21,25 @@ impl Stacks {
         self.tops.at(variable, step).copied().flatten()
     }
 
+    /// A pi of a temporary has no stack, and neither has one of a version that is no longer on top.
     pub fn push(&mut self, listing: &Listing, version: Value, step: usize) {
-        let variable = listing.variable_of(version).expect("a version has a variable");
-        self.below[version] = self.top(variable, step);
-        self.tops.record(variable, step, Some(version));
+        let Some(variable) = listing.variable_of(version) else { return };
+        let (top, original) = (self.top(variable, step), listing.added.original(version));
+        if original == version || top.map(|it| listing.added.original(it)) == Some(original) {
+            self.below[version] = top;
+            self.tops.record(variable, step, Some(version));
+        }
     }
 
-    pub fn pop(&mut self, listing: &Listing, version: Value, step: usize) {
-        let variable = listing.variable_of(version).expect("a version has a variable");
-        self.tops.record(variable, step, self.below[version]);
+    /// Returns whether it was on a stack.
+    pub fn pop(&mut self, listing: &Listing, version: Value, step: usize) -> bool {
+        let variable =
+            listing.variable_of(version).filter(|_| self.is_on_top(listing, version, step));
+        variable.map(|it| self.tops.record(it, step, self.below[version])).is_some()
+    }
+
+    pub fn is_on_top(&self, listing: &Listing, version: Value, step: usize) -> bool {
+        listing.variable_of(version).is_some_and(|it| self.top(it, step) == Some(version))
     }
 
     pub fn show(&self, listing: &Listing, variable: Variable, step: usize) -> Stack {

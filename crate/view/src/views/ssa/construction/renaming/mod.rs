@@ -1,17 +1,20 @@
 //! Renaming: the walk of the dominator tree, one row at a time.
 
 mod telling;
+mod weave;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_figure::{Card, Glyph, NodeState, Room, Row, RowState, Run, Style};
 use phiscope_ir::{Block, Edge, Value};
 use phiscope_transform::ssa::Event;
 
+pub use weave::with_pis;
+
 use super::stacks::Stacks;
-use super::{Flavors, is_placed, unrenamed};
+use super::{Flavors, is_placed, is_placed_phi, unrenamed};
 use crate::lesson::{Chapter, History, Moment, edge_key};
 use crate::listing::{Line, Listing, Token};
 use crate::views::dominance::Dominance;
@@ -31,8 +34,10 @@ pub struct Renaming {
 }
 
 enum Step {
-    Enter,
+    /// With the pis that were named on the way in, and are pushed now.
+    Enter(Vec<Value>),
     Row(Value, RowEvents),
+    Pi(Value),
     /// The versions that the phis at the end of the edge get.
     Fill(Edge, Vec<Value>),
     /// The versions that are popped.
@@ -65,7 +70,9 @@ impl Renaming {
         let is_same_step = |a: &Event, b: &Event| match (a, b) {
             (Event::Entered(_) | Event::Read { .. }, Event::Read { .. } | Event::Pushed(_)) => true,
             (Event::Pushed(_), Event::Read { .. } | Event::Pushed(_)) => true,
-            (Event::Filled { edge: a, .. }, Event::Filled { edge: b, .. }) => a == b,
+            (Event::Filled { phi, edge: a, .. }, Event::Filled { edge: b, .. }) => {
+                a == b && !listing.added.is_pi(*phi)
+            }
             (Event::Popped(_), Event::Popped(_) | Event::Left(_)) => true,
             _ => false,
         };
@@ -85,17 +92,20 @@ impl Renaming {
                     versions.for_each(|initial| this.stacks.push(listing, initial, 0))
                 }
                 [Event::Entered(block), ref rest @ ..] => this.enter(listing, block, rest),
+                [Event::Filled { phi: pi, edge, .. }] if listing.added.is_pi(pi) => {
+                    let ends = listing.function[edge];
+                    this.renamed[pi] = this.add(ends.from, Step::Pi(pi), ends.to);
+                }
                 [Event::Filled { edge, .. }, ..] => {
                     let ends = listing.function[edge];
                     this.filled[edge] =
                         this.add(ends.from, Step::Fill(edge, versions.collect()), ends.to);
                 }
-                [.., Event::Left(block)] if versions.clone().next().is_some() => {
-                    let popped: Vec<Value> = versions.collect();
-                    popped
-                        .iter()
-                        .for_each(|&version| this.stacks.pop(listing, version, this.steps.len()));
-                    this.steps.push((block, Step::Leave(popped)));
+                [.., Event::Left(block)] => {
+                    let step = this.steps.len();
+                    let popped =
+                        Vec::from_iter(versions.filter(|&it| this.stacks.pop(listing, it, step)));
+                    this.steps.extend((!popped.is_empty()).then_some((block, Step::Leave(popped))));
                 }
                 _ => {}
             }
@@ -126,15 +136,27 @@ impl Renaming {
                 _ => {}
             }
         }
-        self.entered[block] = self.add(block, Step::Enter, block);
-        for (row, line) in listing.lines(block).iter().enumerate() {
+        let mut arrived = Vec::new();
+        self.entered[block] = self.add(block, Step::Enter(Vec::new()), block);
+        for (row, &Line { instruction, .. }) in listing.lines(block).iter().enumerate() {
+            let is_named = listing.named_on(instruction).is_some();
             if let Some(events) = rows.remove(&row) {
-                let (pushed, step) = (events.pushed, self.steps.len());
-                self.add(block, Step::Row(line.instruction, events), block);
-                pushed.into_iter().for_each(|version| self.stacks.push(listing, version, step));
+                let pushed = events.pushed;
+                match listing.added.is_pi(instruction) {
+                    _ if is_named => arrived.push(instruction),
+                    true => _ = self.add(block, Step::Pi(instruction), block),
+                    false => _ = self.add(block, Step::Row(instruction, events), block),
+                }
+                pushed
+                    .into_iter()
+                    .for_each(|it| self.stacks.push(listing, it, self.steps.len() - 1));
             }
-            self.renamed[line.instruction] = self.steps.len() - 1;
+            if !is_named {
+                self.renamed[instruction] = self.steps.len() - 1;
+            }
         }
+        arrived.retain(|&pi| listing.variable_of(pi).is_some());
+        self.steps[self.entered[block]].1 = Step::Enter(arrived);
     }
 
     /// A phi is widest when each of its operands is the wider of its slot and its name.
@@ -156,7 +178,8 @@ impl Renaming {
 
     fn row(&self, listing: &Listing, line: &Line, step: usize) -> Row {
         let (renamed, is_phi) =
-            (self.renamed[line.instruction], is_placed(listing, line.instruction));
+            (self.renamed[line.instruction], is_placed_phi(listing, line.instruction));
+        let unrenamed = |token: &Token| listing.run(&unrenamed(listing, line.instruction, token));
         let styled = |run: Run, when: usize| {
             if when == step { Run { style: Style::Fresh, ..run } } else { run }
         };
@@ -166,10 +189,12 @@ impl Renaming {
             }
             Token::Incoming(edge, _) if is_phi => styled(listing.run(token), self.filled[edge]),
             Token::Definition(_) if is_phi && renamed > step => {
-                Run { style: Style::Muted, ..unrenamed(listing, line, token) }
+                Run { style: Style::Muted, ..unrenamed(token) }
             }
-            _ if renamed > step => unrenamed(listing, line, token),
-            Token::Definition(value) if listing.function.versions[value].is_some() => {
+            _ if renamed > step => unrenamed(token),
+            Token::Definition(value)
+                if listing.function.versions[value].is_some() || is_placed(listing, value) =>
+            {
                 styled(listing.run(token), renamed)
             }
             _ => listing.run(token),
@@ -197,14 +222,25 @@ impl Chapter for Renaming {
         let (block, step) = &self.steps[step];
         let name = listing.function.block_name(*block);
         match *step {
-            Step::Enter => format!("enter/{name}"),
+            Step::Enter(_) => format!("enter/{name}"),
+            Step::Pi(added) | Step::Row(added, _) if listing.added.get(added).is_some() => {
+                let place = listing.place(added).expect("what is placed has a row");
+                format!(
+                    "rename/{}/π{}",
+                    listing.function.block_name(Block::new(place.card)),
+                    place.row
+                )
+            }
             Step::Row(phi, _) if is_placed(listing, phi) => {
                 format!("rename/{name}/φ{}", listing.value(phi).text)
             }
-            Step::Row(instruction, _) => {
-                // Counted without the phis, which differ from one flavour to another.
+            Step::Pi(instruction) | Step::Row(instruction, _) => {
+                // Counted without the pis and phis, which differ from one flavour to another.
                 let row = listing.place(instruction).map_or(0, |place| place.row);
-                let phis = listing.function.phis(*block).filter(|&phi| is_placed(listing, phi));
+                let phis = listing
+                    .lines(*block)
+                    .iter()
+                    .take_while(|it| is_placed(listing, it.instruction));
                 format!("rename/{name}/{}", row - phis.count())
             }
             Step::Fill(edge, _) => format!("fill/{}", edge_key(listing, edge)),
@@ -213,7 +249,8 @@ impl Chapter for Renaming {
     }
 
     fn ticks(&self, listing: &Listing) -> Vec<(usize, String)> {
-        let entries = self.steps.iter().enumerate().filter(|(_, it)| matches!(it.1, Step::Enter));
+        let entries =
+            self.steps.iter().enumerate().filter(|(_, it)| matches!(it.1, Step::Enter(_)));
         entries.skip(1).map(|(step, it)| (step, listing.label(it.0))).collect()
     }
 
