@@ -19,7 +19,10 @@ export function linkOf(session: Session): Link | undefined {
   if (!place || !reading) return undefined;
   // Even one that was recognised, as a later release may recognise another.
   const { language } = reading.outline;
-  return { language, ...toAttributes(place), source: reading.source.text };
+  // Else a lecturer who has tried a question would hand out its answer.
+  const choices = Object.entries(place.choices).filter(([name]) => !/^(answer|stage):/.test(name));
+  const attributes = toAttributes({ ...place, choices: Object.fromEntries(choices) });
+  return { language, ...attributes, source: reading.source.text };
 }
 
 export async function toFragment(link: Link): Promise<string> {

@@ -1,6 +1,6 @@
 // Gives the worker one job at a time, and ends it when it crashes or its job is no longer wanted.
 import { computed, signal } from "@preact/signals";
-import type { Remote } from "comlink";
+import type { Remote } from "./calls";
 import { type Client, thread } from "./thread";
 import type { Core } from "./worker";
 

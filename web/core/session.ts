@@ -1,7 +1,6 @@
 // The state of one figure: what the reader asks for, and what the core last answered. Jobs come from
 // the difference between the two, so only the newest wish is ever worked on.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import type { Remote } from "comlink";
 import type {
   Action,
   Frame,
@@ -12,6 +11,7 @@ import type {
   Request,
   Target,
 } from "../generated/core";
+import type { Remote } from "./calls";
 import { type Drawing, holds, patched, toDrawing } from "./drawing";
 import { follow, isFaultless, namesake } from "./functions";
 import { excerpt, functionName, locate, misspelt, type Place, type StepName } from "./place";

@@ -1,5 +1,5 @@
 // The page's one worker, which its figures take turns with.
-import { type Remote, wrap } from "comlink";
+import { type Remote, wrap } from "./calls";
 import type { Core } from "./worker";
 import CoreWorker from "./worker?worker&inline";
 
@@ -30,11 +30,7 @@ class Thread {
     if (!this.running) {
       const worker = new CoreWorker();
       const core = wrap<Core>(worker);
-      const ready = new Promise<Remote<Core>>((resolve, reject) => {
-        worker.onerror = (event) => reject(new Error(event.message || "the worker cannot start"));
-        core.ready().then(() => resolve(core), reject);
-      });
-      this.running = { worker, ready };
+      this.running = { worker, ready: core.ready().then(() => core) };
     }
     return this.running.ready;
   }

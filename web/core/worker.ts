@@ -1,8 +1,9 @@
 // The core, off the page's thread.
-import { expose } from "comlink";
+
 import type { Frame, Mentions, Outline, Page, Rect, Request, Target } from "../generated/core";
 import init, { Workspace } from "../generated/core";
 import packed from "../generated/core_bg.wasm.gz?inline";
+import { expose } from "./calls";
 
 async function start(): Promise<void> {
   const binary = atob(packed.slice(packed.indexOf(",") + 1));

@@ -13,7 +13,7 @@ export function OpenInApp({ session, app }: { session: Session; app: string }): 
     const made = link && toFragment(link).catch(() => "");
     void made?.then((made) => picture === session.picture.peek() && setFragment(made));
   }, [picture]);
-  const address = URL.parse(app, document.baseURI);
+  const address = URL.canParse(app, document.baseURI) && new URL(app, document.baseURI);
   if (!fragment || !address || !/^(https?|file):$/.test(address.protocol)) return null;
   address.hash = fragment;
   return (

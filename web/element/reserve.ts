@@ -7,12 +7,17 @@ const QUIET_MS = 1000;
 const TURN_MS = 10;
 
 const waiting = new Set<Session>();
+let woken: Session | undefined;
 let timer: number | undefined;
 
 function next(): void {
   const session = [...waiting].find((session) => session.asleep.peek());
   if (!session) return;
-  if (thread.isIdle) session.asleep.value = false;
+  // One that hangs is stopped only once another waits for the worker.
+  if (thread.isIdle || woken?.runner.status.peek().kind === "slow") {
+    woken = session;
+    session.asleep.value = false;
+  }
   timer = setTimeout(next, TURN_MS);
 }
 
