@@ -131,6 +131,9 @@ fn undefined_behaviour_stops_a_run() {
         ("int x; if (x) return 1;", "depends on a value that was never set"),
         ("int n = 0; assert(n < 5 && n > 0);", "assertion"),
         ("unsigned x = UINT_MAX; char c = 127; c++; return ++x + c;", "returns -128"),
+        ("enum e { A, B }; enum e x = A; x--; return (x > B) + 2 * (A - 1 < 0);", "returns 3"),
+        ("typedef enum { A = -1, B } e; e x = B; x--; return x < B;", "returns 1"),
+        ("enum e { A }; enum f { B = -1 }; return (enum e)-2 / 2;", "returns 2147483647"),
     ] {
         assert!(stop(body).starts_with(reason), "{body}: {}", stop(body));
     }

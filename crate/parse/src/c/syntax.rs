@@ -66,7 +66,10 @@ pub enum Base<'s> {
         is_union: bool,
         fields: Option<Vec<Declaration<'s>>>,
     },
-    Enum(Vec<(Symbol, Option<Expr<'s>>)>),
+    Enum {
+        tag: Symbol,
+        constants: Option<Vec<(Symbol, Option<Expr<'s>>)>>,
+    },
 }
 
 #[derive(Default)]

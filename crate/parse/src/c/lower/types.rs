@@ -34,8 +34,10 @@ impl<'s> Lowerer<'s, '_> {
         let ty = match &specifiers.base {
             Base::Unstated => Type::INT,
             Base::Basic(ty) => ty.clone(),
-            Base::Typedef(symbol) => self.types.get(symbol).cloned().unwrap_or(Type::INT),
-            Base::Enum(constants) => self.enumeration(constants),
+            Base::Typedef(symbol) | Base::Enum { tag: symbol, constants: None } => {
+                self.types.get(symbol).cloned().unwrap_or(Type::INT)
+            }
+            Base::Enum { tag, constants: Some(constants) } => self.enumeration(*tag, constants),
             Base::Record { tag, is_union, fields } => {
                 let record = self.record(*tag, *is_union, specifiers.definition.as_deref());
                 fields
@@ -47,8 +49,9 @@ impl<'s> Lowerer<'s, '_> {
         ty.qualified(specifiers.qualifiers)
     }
 
-    fn enumeration(&mut self, constants: &[(Symbol, Option<Expr<'s>>)]) -> Type {
-        let mut next = 0;
+    /// As in gcc and clang, the type is unsigned unless a constant is negative. Constants are `int`.
+    fn enumeration(&mut self, tag: Symbol, constants: &[(Symbol, Option<Expr<'s>>)]) -> Type {
+        let (mut next, mut is_signed) = (0, false);
         for (symbol, value) in constants {
             let number =
                 value.as_ref().map_or(next, |value| self.constant_integer(value, &Type::LONG));
@@ -57,9 +60,15 @@ impl<'s> Lowerer<'s, '_> {
             }
             let constant = Some(Op::Int((number as i32).into()));
             self.statics.insert(*symbol, Object { ty: Type::INT, home: Home::Nowhere, constant });
+            is_signed |= number < 0;
             next = number.wrapping_add(1);
         }
-        Type::INT
+        let ty = Type::integer(32, is_signed);
+        if self.types.insert(tag, ty.clone()).is_some() {
+            let tag = &self.symbols[tag];
+            self.complain(tag.span, format!("`enum {}` is already defined", tag.name));
+        }
+        ty
     }
 
     fn record(&mut self, tag: Symbol, is_union: bool, definition: Option<&str>) -> usize {

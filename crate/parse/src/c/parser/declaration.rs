@@ -105,7 +105,7 @@ impl<'s> Parser<'s, '_> {
     /// All but the semicolon.
     pub(super) fn declaration(&mut self, is_field: bool) -> Result<Declaration<'s>> {
         let (start, specifiers, mut declarators) = (self.at, self.specifiers()?, Vec::new());
-        let may_be_all = matches!(specifiers.base, Base::Record { .. } | Base::Enum(_));
+        let may_be_all = matches!(specifiers.base, Base::Record { .. } | Base::Enum { .. });
         let mut has_more = !(may_be_all && (self.sees(";") || self.peek().kind == Kind::End));
         while has_more {
             let mut declarator = self.declarator()?;
@@ -215,19 +215,20 @@ impl<'s> Parser<'s, '_> {
         let name =
             if self.sees("{") { Name { text: "", span: keyword.span } } else { self.name()? };
         let has_body = self.eat("{");
+        let known = match has_body {
+            true => self.symbols.find_innermost(name.text, true).filter(|_| !name.text.is_empty()),
+            false => self.symbols.find(name.text, true),
+        };
+        let tag = known.unwrap_or_else(|| self.symbols.declare(name.text, name.span, Role::Tag));
         if keyword.text == "enum" {
             let constant = |this: &mut Self| {
                 let name = this.name()?;
                 let value = this.eat("=").then(|| this.assignment()).transpose()?;
                 Ok((this.symbols.declare(name.text, name.span, Role::Object), value))
             };
-            return Ok(Base::Enum(if has_body { self.list("}", constant)? } else { Vec::new() }));
+            let constants = has_body.then(|| self.list("}", constant)).transpose()?;
+            return Ok(Base::Enum { tag, constants });
         }
-        let known = match has_body {
-            true => self.symbols.find_innermost(name.text, true).filter(|_| !name.text.is_empty()),
-            false => self.symbols.find(name.text, true),
-        };
-        let tag = known.unwrap_or_else(|| self.symbols.declare(name.text, name.span, Role::Tag));
         let mut fields = Vec::new();
         while has_body && !self.eat("}") {
             if !self.starts_type(0) && self.peek().kind != Kind::Name {
