@@ -7,12 +7,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use phiscope_ir::{Function, Language};
-use phiscope_parse::Parsed;
+use phiscope_parse::{MOST_MEGABYTES, Parsed};
 use rayon::prelude::*;
 
 use crate::Failure;
 
-const MOST_MEGABYTES: u64 = 128;
 const MOST_NEAR_NAMES: usize = 8;
 
 #[derive(Args)]
@@ -62,7 +61,7 @@ impl Input {
     }
 
     fn bytes(&self) -> io::Result<Vec<u8>> {
-        let most = MOST_MEGABYTES << 20;
+        let most = (MOST_MEGABYTES as u64) << 20;
         let (reader, size): (Box<dyn Read>, u64) = if self.is_stdin() {
             (Box::new(io::stdin()), 0)
         } else {

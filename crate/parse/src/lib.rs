@@ -8,7 +8,7 @@ mod llvm;
 mod recognize;
 mod written_ssa;
 
-use phiscope_ir::{Diagnostic, Language, Module};
+use phiscope_ir::{Diagnostic, Language, Module, Span};
 
 pub use llvm::Functions as LlvmFunctions;
 pub use recognize::recognize;
@@ -20,7 +20,15 @@ pub struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// The longest source that is read, in units of 2²⁰ bytes.
+pub const MOST_MEGABYTES: usize = 128;
+
 pub fn parse(source: &str, language: Language) -> Parsed {
+    if source.len() > MOST_MEGABYTES << 20 {
+        let message = format!("the source is over the limit of {MOST_MEGABYTES} MB");
+        let diagnostics = vec![Diagnostic { span: Span::default(), message }];
+        return Parsed { module: Module { language, ..Module::default() }, diagnostics };
+    }
     match language {
         Language::Llvm => llvm::parse(source),
         Language::Bril => bril::parse(source),

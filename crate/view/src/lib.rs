@@ -7,6 +7,7 @@ mod cards;
 pub mod dependence;
 pub mod evolution;
 mod lesson;
+mod limits;
 mod listing;
 pub mod page;
 mod panels;

@@ -17,6 +17,7 @@ const MAX_PATHS: usize = 20;
 const MAX_PATH_BLOCKS: usize = 8;
 
 use crate::evolution::supposition;
+use crate::limits;
 use crate::listing::Listing;
 
 /// A function in pruned SSA form.
@@ -104,8 +105,11 @@ impl Subject {
 }
 
 /// Reports each use that its definition does not dominate, and makes it undefined, so that nothing
-/// is claimed about it.
+/// is claimed about it. A function that is past a limit is reported, and emptied.
 pub fn check(f: &mut Function) -> Vec<Diagnostic> {
+    if let Some(refusal) = limits::enforce(f) {
+        return vec![refusal];
+    }
     if f.reading == Reading::EdgesMissing {
         return Vec::new();
     }

@@ -1,0 +1,51 @@
+//! What is past a limit is refused by name, and the rest of the source is still shown.
+
+use phiscope_view::page::Request;
+use phiscope_view::{Workspace, report};
+
+fn chain(blocks: usize) -> String {
+    let links: String = (1..blocks).map(|n| format!("  br label %b{n}\nb{n}:\n")).collect();
+    format!("define void @f() {{\n{links}  ret void\n}}\n")
+}
+
+fn nest(depth: usize) -> String {
+    let heads: String = (0..depth).map(|n| format!("  br label %h{n}\nh{n}:\n")).collect();
+    let latch = |n| format!("  br i1 %c, label %h{n}, label %x{n}\nx{n}:\n");
+    let latches: String = (0..depth).rev().map(latch).collect();
+    format!("define void @f(i1 %c) {{\n{heads}{latches}  ret void\n}}\n")
+}
+
+fn problems(workspace: &Workspace) -> Vec<String> {
+    workspace.outline().problems.into_iter().map(|problem| problem.message).collect()
+}
+
+#[test]
+fn a_function_at_a_limit_is_read() {
+    for source in [chain(100_000), nest(1000)] {
+        assert_eq!(problems(&Workspace::open(source, None)), [""; 0]);
+    }
+}
+
+#[test]
+fn a_function_past_a_limit_is_refused_and_its_neighbour_is_not() {
+    for (source, message) in [
+        (chain(100_001), "`f` has 100001 blocks, over the limit of 100000"),
+        (nest(1001), "the loops of `f` nest over the limit of 1000 deep"),
+    ] {
+        let mut workspace = Workspace::open(source + &nest(2).replace("@f", "@g"), None);
+        assert_eq!(problems(&workspace), [message]);
+        for view in workspace.outline().views {
+            workspace.show(&Request { view: view.id.into(), ..Request::default() });
+        }
+        let reports = Vec::from_iter(workspace.into_subjects().map(report::json));
+        assert!(reports[0].contains(r#""missing":"edges""#));
+        assert!(reports[1].contains(r#""header":"h1""#));
+    }
+}
+
+#[test]
+fn a_source_past_the_limit_is_not_read() {
+    let workspace = Workspace::open(chain(1) + &" ".repeat(128 << 20), Some("llvm"));
+    assert_eq!(problems(&workspace), ["the source is over the limit of 128 MB"]);
+    assert_eq!(workspace.outline().functions, []);
+}
