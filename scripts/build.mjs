@@ -1,42 +1,68 @@
-// Rust to WebAssembly in web/generated/, and the app to dist/.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+// Rust to WebAssembly in web/generated/, and the app and the package to dist/.
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { writeLicences } from "./licences.mjs";
 import { isOutdated, run, say } from "./shell.mjs";
 import { WASM_TARGET, wasmEnvironment } from "./tools.mjs";
 
 const GENERATED = "web/generated";
+const SMALL = `${GENERATED}/small`;
 
-/** A quick core builds in seconds, but is larger and slower. */
-export function buildCore({ quick }) {
+/** Compiles a core into `folder`. If it has changed, `pack` gets its path. */
+function compile(profile, folder, pack) {
   const env = wasmEnvironment();
-  const profile = quick ? "quick" : "wasm";
-  say(`Compiling the core to WebAssembly${quick ? ", without optimising" : ""}`);
-  run(
-    "cargo",
-    ["build", "-p", "phiscope-wasm", "--target", WASM_TARGET, "--profile", profile],
-    env,
-  );
+  const args = ["-p", "phiscope-wasm", "--target", WASM_TARGET, "--profile", profile];
+  run("cargo", ["build", ...args], env);
 
   const compiled = `${env.CARGO_TARGET_DIR}/${WASM_TARGET}/${profile}/phiscope_wasm.wasm`;
-  const stamp = `${GENERATED}/profile`;
+  const stamp = `${folder}/profile`;
   const sameProfile = existsSync(stamp) && readFileSync(stamp, "utf8") === profile;
   if (sameProfile && !isOutdated(stamp, compiled)) return;
 
-  const names = ["--out-dir", GENERATED, "--out-name", "core", "--omit-default-module-path"];
+  rmSync(stamp, { force: true });
+  const names = ["--out-dir", folder, "--out-name", "core", "--omit-default-module-path"];
   run("wasm-bindgen", [compiled, "--target", "web", ...names], env);
-  const wasm = `${GENERATED}/core_bg.wasm`;
-  if (!quick) {
-    say("Optimising the WebAssembly");
-    run("wasm-opt", [wasm, "-O2", "--strip-debug", "-o", wasm]);
-  }
-  // Compressed before it is inlined, because base64 compresses badly.
-  writeFileSync(`${wasm}.gz`, gzipSync(readFileSync(wasm), { level: quick ? 1 : 9 }));
+  pack(`${folder}/core_bg.wasm`);
   writeFileSync(stamp, profile);
+}
+
+/** A quick core builds in seconds, but is larger and slower. */
+export function buildCore({ quick }) {
+  say(`Compiling the core to WebAssembly${quick ? ", without optimising" : ", for speed"}`);
+  compile(quick ? "quick" : "wasm", GENERATED, (wasm) => {
+    if (!quick) run("wasm-opt", [wasm, "-O2", "--strip-debug", "-o", wasm]);
+    // Compressed before it is inlined, because base64 compresses badly.
+    writeFileSync(`${wasm}.gz`, gzipSync(readFileSync(wasm), { level: quick ? 1 : 9 }));
+  });
+}
+
+/** Without a small core, the element has the app's. */
+function buildSmallCore({ quick }) {
+  if (quick) return rmSync(SMALL, { recursive: true, force: true });
+  say("Compiling the element's core, for size");
+  compile("small", SMALL, (wasm) => run("node", ["scripts/shrink.mjs", wasm]));
+}
+
+/** dist/analyze.d.ts, and beside it the types that come from the Rust. */
+function declareApi() {
+  const folder = "target/types";
+  const emit = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--noCheck"];
+  run("tsc", ["--project", "web", ...emit, "--outDir", folder]);
+  const own = readFileSync(`${folder}/api/analyze.d.ts`, "utf8");
+  writeFileSync("dist/analyze.d.ts", own.replaceAll("../generated/core", "./report.js"));
+  // The rest is about the handle and its loading, and needs types that a user may not have.
+  const generated = readFileSync(`${GENERATED}/core.d.ts`, "utf8");
+  const paragraphs = generated.split(/\n\n(?=\S)/);
+  const isData = (text) => /^export (interface|type) (?!(Sync)?Init)/m.test(text);
+  writeFileSync("dist/report.d.ts", `${paragraphs.filter(isData).join("\n\n")}\n`);
 }
 
 export function buildApp(options) {
   buildCore(options);
-  say("Bundling the app into dist/");
-  run("vite", ["build", "web"]);
-  run("vite", ["build", "web", "--mode", "element"]);
+  buildSmallCore(options);
+  say("Bundling the app, the element and analyze() into dist/");
+  for (const mode of ["production", "element", "api"])
+    run("vite", ["build", "web", "--mode", mode]);
+  declareApi();
+  writeLicences();
 }

@@ -47,6 +47,13 @@ const tasks = {
     run("vite", ["web", ...args]);
   },
   build: () => buildApp(options),
+  prepare: () => buildApp(options),
+  size() {
+    buildApp({ quick: false });
+    say("Checking the size of the element, and its core");
+    run("node", ["tests/package/size.mjs"]);
+    run("node", ["tests/package/cores.mjs"]);
+  },
   test() {
     say("Running the Rust tests");
     run("cargo", ["test", "--no-fail-fast"]);
@@ -61,6 +68,7 @@ const tasks = {
       ["test", "--config", "tests/browser"],
       siteEnvironment(),
     ),
+  "test-package": () => drive("Testing the packages", "node", ["tests/package/install.mjs"]),
   draw: () => drive("Drawing every function in every view", "node", ["tests/browser/draw.mjs"]),
   screenshot: () => drive("Taking docs/screenshot.png", "node", ["tests/browser/screenshot.mjs"]),
   bench() {
@@ -83,6 +91,11 @@ const tasks = {
     run("tsc", ["--project", "web"]);
   },
 };
+
+// npm prepares a package that it packs or fetches from git, but also after each install in a checkout.
+const { npm_command, npm_config_local_prefix, npm_config_global } = process.env;
+const isCheckout = npm_config_local_prefix === process.cwd() && !npm_config_global;
+if (task === "prepare" && isCheckout && /^(ci|install)/.test(npm_command)) process.exit();
 
 npmPackages();
 tasks[task]();

@@ -25,7 +25,7 @@ export function wasmEnvironment() {
   return {
     PATH: [...folders, process.env.PATH].join(delimiter),
     // The compiler may not be the native one, so the two builds are kept apart.
-    CARGO_TARGET_DIR: resolve("target/wasm"),
+    CARGO_TARGET_DIR: resolve(process.env.CARGO_TARGET_DIR || "target", "wasm"),
   };
 }
 

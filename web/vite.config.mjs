@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 
 // Browsers refuse module scripts and cross-origin requests on a page opened from a file.
@@ -10,10 +12,11 @@ const classicScript = {
   },
 };
 
-const common = { assetsInclude: ["**/*.gz"] };
+const common = { assetsInclude: ["**/*.gz", "**/*.lzma"] };
+const path = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-/** dist/phiscope.js, which joins the app there. */
-const element = {
+/** Files that join the app in dist/, and each need no other. */
+const single = (input, output) => ({
   ...common,
   publicDir: false,
   build: {
@@ -21,12 +24,25 @@ const element = {
     emptyOutDir: false,
     assetsInlineLimit: () => true,
     chunkSizeWarningLimit: 4000,
-    rolldownOptions: {
-      input: "web/element/main.ts",
-      output: { format: "iife", entryFileNames: "phiscope.js" },
-    },
+    rolldownOptions: { input: path(input), output, preserveEntrySignatures: "strict" },
   },
+});
+
+const smallCore = [
+  { find: /^.*\/generated\/core$/, replacement: path("generated/small/core.js") },
+  { find: /^.*\/packing\/fast$/, replacement: path("core/packing/small.ts") },
+];
+
+const element = {
+  ...single("element/main.ts", [
+    { format: "iife", entryFileNames: "phiscope.js" },
+    { format: "es", entryFileNames: "element.js" },
+  ]),
+  // A quick build makes no small core.
+  resolve: { alias: existsSync(path("generated/small")) ? smallCore : [] },
 };
+
+const api = single("api/analyze.ts", { format: "es", entryFileNames: "analyze.js" });
 
 const app = {
   ...common,
@@ -36,6 +52,7 @@ const app = {
     outDir: "../dist",
     emptyOutDir: true,
     assetsInlineLimit: () => true,
+    license: { fileName: "LICENSES.md" },
     cssCodeSplit: false,
     modulePreload: false,
     chunkSizeWarningLimit: 4000,
@@ -43,4 +60,4 @@ const app = {
   },
 };
 
-export default defineConfig(({ mode }) => (mode === "element" ? element : app));
+export default defineConfig(({ mode }) => ({ element, api })[mode] ?? app);

@@ -1,18 +1,11 @@
 // The core, off the page's thread.
 
 import type { Frame, Mentions, Outline, Page, Rect, Request, Target } from "../generated/core";
-import init, { Workspace } from "../generated/core";
-import packed from "../generated/core_bg.wasm.gz?inline";
+import { initSync, Workspace } from "../generated/core";
 import { expose } from "./calls";
+import { unpack } from "./packing/fast";
 
-async function start(): Promise<void> {
-  const binary = atob(packed.slice(packed.indexOf(",") + 1));
-  const bytes = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
-  const wasm = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  await init({ module_or_path: await new Response(wasm).arrayBuffer() });
-}
-
-const started = start();
+const started = unpack().then((wasm) => void initSync({ module: wasm }));
 
 /** Where a text is open. */
 export type Slot = number;

@@ -63,9 +63,13 @@ impl Workspace {
         }
     }
 
+    pub fn into_functions(self) -> Vec<Function> {
+        self.module.functions
+    }
+
     /// Every function, ready for a report.
     pub fn into_subjects(self) -> impl Iterator<Item = Subject> {
-        self.module.functions.into_iter().map(|function| Subject::new(function, true))
+        self.into_functions().into_iter().map(|function| Subject::new(function, true))
     }
 
     /// An empty page if there is no such function.

@@ -1,10 +1,13 @@
 //! The boundary between the core and the page: one handle, whose calls are described in
 //! [`phiscope_view::page`].
 
+mod analyze;
+
 use phiscope_view::page::{Frame, Mentions, Outline, Page, Rect, Request, Target};
-use phiscope_view::report;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
+
+pub use analyze::analyze;
 
 /// A panic reaches JavaScript only as "unreachable", so its message is logged and thrown first.
 #[wasm_bindgen(start)]
@@ -14,14 +17,6 @@ fn report_panics() {
         web_sys::console::error_1(&message.as_str().into());
         wasm_bindgen::throw_str(&message)
     }));
-}
-
-/// What `phiscope analyze --json` prints.
-#[wasm_bindgen]
-pub fn analyze(source: String, language: Option<String>) -> String {
-    let subjects = phiscope_view::Workspace::open(source, language.as_deref()).into_subjects();
-    let reports: Vec<String> = subjects.map(report::json).collect();
-    format!(r#"{{"functions":[{}]}}"#, reports.join(","))
 }
 
 /// One source text, and the page last shown of it.

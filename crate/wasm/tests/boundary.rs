@@ -72,7 +72,8 @@ fn a_malformed_request_is_an_error_and_leaves_the_handle_usable() {
 
 #[wasm_bindgen_test]
 fn the_report_is_json() {
-    let report: Value = serde_json::from_str(&analyze(COUNTER.into(), None)).unwrap();
+    let report = analyze(COUNTER.into(), None).unwrap();
+    let report: Value = serde_json::from_str(&report).unwrap();
     assert_eq!(report["functions"][0]["loops"][0]["header"], "head");
 }
 

@@ -15,6 +15,7 @@ use crate::listing::Listing;
 use crate::prose::to_text;
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct FunctionReport<'a> {
     name: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,12 +32,14 @@ struct FunctionReport<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct BlockReport<'a> {
     name: &'a str,
     idom: Option<&'a str>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct LoopReport<'a> {
     header: &'a str,
     blocks: Vec<&'a str>,
@@ -52,6 +55,7 @@ struct LoopReport<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct CountReport<'a> {
     expr: String,
     bits: u32,
@@ -67,6 +71,7 @@ struct CountReport<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct ExitReport<'a> {
     from: &'a str,
     to: &'a str,
@@ -76,6 +81,7 @@ struct ExitReport<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct RecurrenceReport<'a> {
     phi: Cow<'a, str>,
     kind: &'static str,
@@ -90,6 +96,7 @@ struct RecurrenceReport<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct SystemReport<'a> {
     phis: Vec<Cow<'a, str>>,
     matrix: Vec<Vec<String>>,
@@ -97,12 +104,14 @@ struct SystemReport<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct CycleReport<'a> {
     entries: Vec<&'a str>,
     blocks: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct ValueReport<'a> {
     name: Cow<'a, str>,
     evolution: Option<String>,
@@ -110,6 +119,7 @@ struct ValueReport<'a> {
 }
 
 /// Written as a string, as JSON's readers round large numbers.
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(type = "string"))]
 struct Decimal(i64);
 
 impl Serialize for Decimal {

@@ -18,6 +18,7 @@ use crate::{Subject, dependence as words};
 const MAX_OUTSIDE: usize = 6;
 
 #[derive(Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct NestsReport<'a> {
     nests: Vec<NestReport<'a>>,
     accesses: Vec<AccessReport<'a>>,
@@ -28,6 +29,7 @@ pub struct NestsReport<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct NestReport<'a> {
     loops: Vec<LevelReport<'a>>,
     perfect: bool,
@@ -37,6 +39,7 @@ struct NestReport<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct LevelReport<'a> {
     header: &'a str,
     index: Option<Cow<'a, str>>,
@@ -51,6 +54,7 @@ struct LevelReport<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct AccessReport<'a> {
     #[serde(skip)]
     at: Value,
@@ -65,6 +69,7 @@ struct AccessReport<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 struct DependenceReport<'a> {
     kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -1,0 +1,61 @@
+//! The core of the npm package's `analyze()`.
+
+use phiscope_view::{Subject, Workspace, report};
+use serde::Deserialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+#[derive(Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct Options {
+    /// Without it, the language is recognised from the text.
+    #[tsify(type = r#""llvm" | "c" | "bril" | "tac""#)]
+    language: Option<String>,
+    /// Analyse only the functions of this name.
+    function: Option<String>,
+    /// `false` leaves LLVM's stack slots in memory.
+    promote: Option<bool>,
+    /// Tests of the inputs that are taken to hold, such as `"n > 0 && n % 2 == 0"`.
+    assume: Option<String>,
+}
+
+const MOST_NAMES: usize = 8;
+
+/// What `phiscope analyze --json` prints, with the outline's `problems` beside its `functions`.
+#[wasm_bindgen]
+pub fn analyze(source: String, options: Option<Ts<Options>>) -> Result<String, JsError> {
+    let options = options.map(|options| options.to_rust()).transpose()?.unwrap_or_default();
+    let workspace = Workspace::open(source, options.language.as_deref());
+    let outline = workspace.outline();
+    if let Some(language) = options.language.filter(|language| *language != outline.language) {
+        let known = Vec::from_iter(outline.languages.iter().map(|it| it.id)).join(", ");
+        return Err(JsError::new(&format!("there is no language `{language}`, only {known}")));
+    }
+
+    let mut functions = workspace.into_functions();
+    if let Some(name) = &options.function {
+        functions.retain(|function| function.name == *name);
+        // Where there are faults, they are the likelier cause.
+        if functions.is_empty() && outline.problems.is_empty() {
+            let names = outline.functions.iter().take(MOST_NAMES);
+            let names: String = names.map(|entry| format!("\n  {}", entry.name)).collect();
+            let heading = if names.is_empty() { "" } else { "; its first are" };
+            return Err(JsError::new(&format!(
+                "the source defines no function `{name}`{heading}{names}"
+            )));
+        }
+    }
+
+    let mut reports = Vec::new();
+    for function in functions {
+        let mut subject = Subject::new(function, options.promote.unwrap_or(true));
+        if let Some(tests) = &options.assume {
+            let name = subject.function.name.clone();
+            let refusal = |why| JsError::new(&format!("cannot assume that in `{name}`: {why}"));
+            subject = subject.assuming(tests).map_err(refusal)?;
+        }
+        reports.push(report::json(subject));
+    }
+    let problems = serde_json::to_string(&outline.problems)?;
+    Ok(format!(r#"{{"functions":[{}],"problems":{problems}}}"#, reports.join(",")))
+}
