@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { analyze, initSync } from "../../web/generated/core.js";
 import { modulePath } from "../bench/modules.mjs";
 import { withApp } from "./app.mjs";
+import { loops } from "./fixtures.mjs";
 import { traced } from "./trace.mjs";
 
 const MODULES = { "image.O0.ll": "stbi__idct_simd", "image.O2.ll": "stbi__jpeg_load" };
@@ -133,22 +134,6 @@ async function moveAbout(browser, app) {
   await keyboard.up("Control");
 }
 
-/** Loops with branches in them, of nine lines and six blocks each. */
-function longFunction(count) {
-  const loop = (n) => `  for (int i = 0; i < n; i++) {
-    int t = a[i] * ${n + 2};
-    if (t > best) {
-      best = t;
-    } else {
-      sum += t;
-    }
-    count += ${n + 1};
-  }
-`;
-  const loops = Array.from({ length: count }, (_, n) => loop(n)).join("");
-  return `int f(int *a, int n) {\n  int sum = 0, best = 0, count = 0;\n${loops}  return sum + best + count;\n}\n`;
-}
-
 async function type(browser, app, view) {
   await app.view(view);
   await app.editor.getByText("count += 1;").click();
@@ -171,7 +156,7 @@ const PARTS = {
   lessons: () =>
     withApp(async (app, browser) => {
       console.log("A C function of 200 lines");
-      await app.open("long.c", longFunction(22));
+      await app.open("long.c", loops(22));
       for (const view of ["Graph", "SSA", "Recurrences"]) await type(browser, app, view);
       await stepThroughAll(browser, app, LESSONS);
     }),
@@ -190,8 +175,8 @@ const PARTS = {
     }),
   large: () =>
     withApp(async (app, browser) => {
-      for (const loops of [167, 834]) {
-        await app.open(`${loops}.c`, longFunction(loops));
+      for (const count of [167, 834]) {
+        await app.open(`${count}.c`, loops(count));
         console.log(`A C function of ${await app.blocks.count()} blocks`);
         await stepThroughAll(browser, app, LESSONS.slice(0, 3));
         await moveAbout(browser, app);

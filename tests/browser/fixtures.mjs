@@ -42,3 +42,19 @@ export const chain = (blocks, rows) => {
   const block = (index) => `b${index}:\n${repeat(rows, row(index))}  br label %b${index + 1}\n`;
   return `define void @chain(i32 %x) {\n${repeat(blocks, block)}b${blocks}:\n  ret void\n}\n`;
 };
+
+/** C with `count` loops in a row, of nine lines and six blocks each. */
+export function loops(count) {
+  const loop = (n) => `  for (int i = 0; i < n; i++) {
+    int t = a[i] * ${n + 2};
+    if (t > best) {
+      best = t;
+    } else {
+      sum += t;
+    }
+    count += ${n + 1};
+  }
+`;
+  const start = "int f(int *a, int n) {\n  int sum = 0, best = 0, count = 0;\n";
+  return `${start}${repeat(count, loop)}  return sum + best + count;\n}\n`;
+}

@@ -1,6 +1,6 @@
 // A button that drops a searchable list. Only the rows in view are drawn, so thousands are fine.
 import type { VNode } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { onKey } from "../components/events";
 import { Icon } from "../components/Icon";
 
@@ -16,28 +16,57 @@ interface Props {
   value: string;
   /** Code has its detail beside it, and prose under it. */
   look: keyof typeof ROW_HEIGHT;
-  options(): Option[];
+  options(): Option[] | Promise<Option[]>;
 }
 
 const ROW_HEIGHT = { plain: 30, code: 30, prose: 46 };
 const ROWS_DRAWN = 30;
 
+/** As it can be typed: `x₁` is `x1`, `i′` is `i'`, and sigils are optional. */
+function typable(text: string): string {
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replaceAll("′", "'")
+    .replace(/[%@]\b/g, "");
+}
+
+function search(options: Option[], query: string): Option[] {
+  if (!query) return options;
+  const words = typable(query).split(/\s+/);
+  return options.filter(({ title, detail }) => {
+    const text = typable(`${title} ${detail}`);
+    return words.every((word) => text.includes(word));
+  });
+}
+
+/** The one of that very name, or else one whose first or second word it is. */
+function likeliest(found: Option[], query: string): number {
+  const wanted = typable(query);
+  const tests: ((option: Option) => boolean)[] = query
+    ? [({ title }) => title === query, ({ title }) => typable(title).split(" ", 2).includes(wanted)]
+    : [({ selected }) => selected];
+  return tests.map((test) => found.findIndex(test)).find((index) => index >= 0) ?? 0;
+}
+
 function Menu({ label, look, options, close }: Omit<Props, "value"> & { close(): void }): VNode {
-  const [all] = useState(options);
-  const [found, setFound] = useState(all);
-  const [active, setActive] = useState(
-    Math.max(
-      0,
-      all.findIndex((option) => option.selected),
-    ),
-  );
+  const [source] = useState(options);
+  const [all, setAll] = useState(Array.isArray(source) ? source : undefined);
+  const [query, setQuery] = useState("");
+  const found = useMemo(() => search(all ?? [], query), [all, query]);
+  const [moved, setActive] = useState<number>();
+  const best = useMemo(() => likeliest(found, query), [found]);
+  const active = moved ?? best;
   const [first, setFirst] = useState(0);
   const input = useRef<HTMLInputElement>(null);
   const list = useRef<HTMLDivElement>(null);
   const id = useId();
   const height = ROW_HEIGHT[look];
 
-  useLayoutEffect(() => input.current?.focus(), []);
+  useLayoutEffect(() => {
+    input.current?.focus();
+    if (!Array.isArray(source)) void source.then(setAll);
+  }, []);
   useLayoutEffect(() => {
     const box = list.current as HTMLElement;
     const lowest = (active + 1) * height - box.clientHeight;
@@ -45,19 +74,6 @@ function Menu({ label, look, options, close }: Omit<Props, "value"> & { close():
     setFirst(Math.floor(box.scrollTop / height));
   }, [active, found]);
 
-  const search = (query: string): void => {
-    const words = query.toLowerCase().split(/\s+/);
-    const matches = ({ title, detail }: Option): boolean =>
-      words.every((word) => `${title} ${detail}`.toLowerCase().includes(word));
-    const matching = all.filter(matches);
-    setFound(matching);
-    setActive(
-      Math.max(
-        0,
-        matching.findIndex((option) => option.title === query),
-      ),
-    );
-  };
   const move = (rows: number) => (): void =>
     setActive(Math.max(0, Math.min(found.length - 1, active + rows)));
   const choose = (option: Option | undefined): void => {
@@ -69,7 +85,7 @@ function Menu({ label, look, options, close }: Omit<Props, "value"> & { close():
     ArrowUp: move(-1),
     PageDown: move(10),
     PageUp: move(-10),
-    Enter: () => choose(found[active]),
+    Enter: () => all && choose(found[active]),
     Escape: close,
   };
   return (
@@ -83,7 +99,10 @@ function Menu({ label, look, options, close }: Omit<Props, "value"> & { close():
         aria-activedescendant={found[active] && `${id}-${active}`}
         placeholder="Search"
         spellcheck={false}
-        onInput={(event) => search(event.currentTarget.value)}
+        onInput={(event) => {
+          setQuery(event.currentTarget.value);
+          setActive(undefined);
+        }}
         onKeyDown={(event) => onKey(event, keys)}
       />
       <div
@@ -114,7 +133,7 @@ function Menu({ label, look, options, close }: Omit<Props, "value"> & { close():
           </button>
         ))}
       </div>
-      {found.length === 0 && <p role="status">Nothing matches.</p>}
+      {all && found.length === 0 && <p role="status">Nothing matches.</p>}
     </div>
   );
 }

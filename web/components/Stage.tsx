@@ -1,16 +1,23 @@
 // The graph, and the controls of its camera.
-import { effect } from "@preact/signals";
+import { effect, useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Session, subjectName } from "../core/session";
 import type { Camera } from "./camera";
 import { nearest, onKey, pickClicked } from "./events";
+import { loopsAtHand, switchAllFolds, switchFold } from "./folds";
 import { Painter } from "./painter";
+import { Sketch } from "./Sketch";
 
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 80;
 /** Below this scale, text is a smudge. */
 const SMUDGED = 0.35;
+/** Below this one, a large graph has too many parts in sight to paint them one by one. */
+const REMOTE = 0.14;
+const NOWHERE = { x: -1e6, y: -1e6, width: 0, height: 0 };
+/** From this size on, the tools for large graphs are always in view. */
+export const MANY_BLOCKS = 13;
 
 interface Props {
   session: Session;
@@ -28,6 +35,11 @@ function light(canvas: Element, names: string[] = []): void {
   }
 }
 
+function isSketched(session: Session, camera: Camera): boolean {
+  const picture = session.picture.value;
+  return !!picture?.graph.sketch && !picture.drawing.isSmall && camera.sight.value.scale < REMOTE;
+}
+
 /** Keeps the canvas up with the session and the camera. Returns what ends that. */
 function keepPainted({ session, camera, mayLag }: Props, canvas: HTMLElement): () => void {
   const painter = new Painter(canvas, (svg) => light(svg, session.mentions.peek()?.names));
@@ -38,12 +50,15 @@ function keepPainted({ session, camera, mayLag }: Props, canvas: HTMLElement): (
     const picture = session.picture.value;
     if (!picture) return;
     camera.show(subjectName(picture), picture.graph, picture.focus);
-    const { drawing } = picture;
-    const sight = camera.sight.value;
-    canvas.classList.toggle("distant", sight.scale < SMUDGED);
+    const { drawing, graph } = picture;
+    const [isDistant, sketched] = [camera.sight.value.scale < SMUDGED, isSketched(session, camera)];
+    const sight = sketched ? NOWHERE : camera.sight.value;
+    const outlined = isDistant && !drawing.isSmall && !!graph.sketch;
+    const looks = { distant: isDistant, outlined, sketched, large: graph.blocks >= MANY_BLOCKS };
+    for (const [look, isOn] of Object.entries(looks)) canvas.classList.toggle(look, isOn);
     session.sight.value = mayLag && !drawing.isSmall ? sight : undefined;
     if (drawing.isSmall) painter.paint(drawing);
-    else painter.paint(drawing, sight, sight.scale >= SMUDGED);
+    else painter.paint(drawing, sight, !isDistant);
     return () => painter.stop();
   });
   return () => {
@@ -79,25 +94,39 @@ export function Stage({ session, camera, mayLag, name }: Props & { name: string 
   const point = (name: string | undefined): void => {
     session.target.value = name === undefined ? undefined : { name };
   };
+  const fold = (loop: string | undefined): void => {
+    if (loop !== undefined) switchFold(session, camera, loop);
+  };
+  const onClick = (event: MouseEvent): void => {
+    const loop = nearest(event, "data-fold");
+    if (loop === undefined) pickClicked(session, event);
+    else fold(loop);
+  };
+  const sketched = useComputed(() => isSketched(session, camera)).value;
   const onKeyDown = (event: KeyboardEvent): void => {
     // In a lesson, left and right are for stepping.
     const sideways = !session.picture.value?.lesson || event.shiftKey;
+    const screen = (): number => 0.9 * camera.sight.value.height * camera.sight.value.scale;
     onKey(event, {
       ArrowUp: () => camera.pan(0, PAN_STEP),
       ArrowDown: () => camera.pan(0, -PAN_STEP),
       ArrowLeft: sideways ? () => camera.pan(PAN_STEP, 0) : undefined,
       ArrowRight: sideways ? () => camera.pan(-PAN_STEP, 0) : undefined,
+      PageUp: sideways ? () => camera.pan(0, screen()) : undefined,
+      PageDown: sideways ? () => camera.pan(0, -screen()) : undefined,
       "+": () => camera.zoomBy(ZOOM_STEP),
       "=": () => camera.zoomBy(ZOOM_STEP),
       "-": () => camera.zoomBy(1 / ZOOM_STEP),
       "0": () => camera.fit(),
       n: () => pickBlock(session, canvas.current as HTMLElement, 1),
       p: () => pickBlock(session, canvas.current as HTMLElement, -1),
+      f: () => fold(loopsAtHand(session, camera).at(-1)),
+      F: () => switchAllFolds(session, camera),
       Escape: () => session.ask({ pick: undefined }),
     });
   };
   const keys =
-    "Arrow keys pan, plus and minus zoom, 0 fits, N and P pick the next and previous block.";
+    "Arrow keys pan, plus and minus zoom, 0 fits, N and P pick the next and previous block, F folds a loop.";
   return (
     <div
       ref={viewport}
@@ -110,9 +139,11 @@ export function Stage({ session, camera, mayLag, name }: Props & { name: string 
       onKeyDown={onKeyDown}
       onPointerOver={(event) => point(nearest(event, "data-name"))}
       onPointerLeave={(event) => event.pointerType === "touch" || point(undefined)}
-      onClick={(event) => pickClicked(session, event)}
+      onClick={onClick}
     >
-      <div ref={canvas} class="canvas" />
+      <div ref={canvas} class="canvas">
+        {sketched && <Sketch session={session} />}
+      </div>
     </div>
   );
 }

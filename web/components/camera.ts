@@ -80,6 +80,21 @@ export class Camera {
     this.move(x + dx, y + dy, k);
   }
 
+  /** The top of `area` is in view even if not all of it fits. */
+  centre(area: Rect, k = this.at.k): void {
+    this.release();
+    const { width, height } = this.size;
+    const top = Math.max(2 * MARGIN, (height - k * area.height) / 2);
+    this.move(width / 2 - k * (area.x + area.width / 2), top - k * area.y, k);
+  }
+
+  /** Comes near enough to read it. */
+  approach(area: Rect): void {
+    const { k } = this.at;
+    if (k < LEGIBLE) this.centre(area, COMFORTABLE);
+    else if (!this.fitted.peek()) this.centre(area);
+  }
+
   private release(): void {
     this.mode = "free";
     this.fitted.value = false;

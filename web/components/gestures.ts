@@ -1,6 +1,6 @@
 // Turns drags, pinches, double clicks and the wheel into pans and zooms.
 
-interface Point {
+export interface Point {
   x: number;
   y: number;
 }
@@ -67,7 +67,10 @@ export function listenForGestures(
   on("pointerup", (event) => pointers.delete(event.pointerId));
   on("pointercancel", (event) => pointers.delete(event.pointerId));
   on("click", (event) => isDragging && event.detail > 0 && event.stopPropagation());
-  on("dblclick", (event) => camera.zoomBy(event.shiftKey ? 0.5 : 2, place(event)));
+  on("dblclick", (event) => {
+    const isOnSwitch = (event.target as Element).closest("[data-fold]");
+    if (!isOnSwitch) camera.zoomBy(event.shiftKey ? 0.5 : 2, place(event));
+  });
   on("wheel", (event) => {
     // A pinch on a touchpad arrives as the wheel with Ctrl.
     const zooms = event.ctrlKey || event.metaKey;

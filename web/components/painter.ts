@@ -104,7 +104,7 @@ export class Painter {
     host.append(this.svg);
   }
 
-  /** Without a `sight`, all of it is painted at once. */
+  /** Without a `sight`, all of it is painted at once. Without `hasText`, a card has only its labels. */
   paint({ root, parts, keys }: Drawing, sight?: Rect, hasText = true): void {
     this.stop();
     this.setRoot(root);
@@ -135,7 +135,8 @@ export class Painter {
         const [slot, part] = [this.slot(index), parts[index] as Part];
         if (slot.group === next) next = next.nextSibling;
         else this.svg.insertBefore(slot.group, next);
-        if (press.spent < limit) slot.fill(part, hasText ? rowsWithin(sight, part) : [], press);
+        if (press.spent < limit)
+          slot.fill(part, hasText ? rowsWithin(sight, part) : part.rows.slice(0, 1), press);
       }
       const storeLimit = press.spent + (limit - press.spent) / STORED_COST;
       for (; press.spent < storeLimit && this.stocked.count < parts.length; this.stocked.count++) {

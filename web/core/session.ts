@@ -50,6 +50,9 @@ interface Held {
   target?: Target;
 }
 
+/** The control that lists the folded loops. */
+export const FOLD = "fold";
+
 let slotsTaken = 0;
 
 export class Session {
@@ -94,7 +97,8 @@ export class Session {
   /** Where the reader left each lesson. */
   private readonly places = new Map<string, { key?: string; step: number; phases: string }>();
   /** The controls whose values were typed, and so are about one function. */
-  private readonly fields = new Set<string>();
+  private readonly fields = new Set([FOLD, "follow"]);
+  private readonly inquiries: ((core: Remote<Core>, slot: Slot) => Promise<void>)[] = [];
 
   constructor() {
     effect(() => {
@@ -163,6 +167,14 @@ export class Session {
     this.runner.wake();
   }
 
+  /** Puts a question to the core, once all that was asked for is drawn. */
+  inquire<T>(question: (core: Remote<Core>, slot: Slot) => Promise<T>): Promise<T> {
+    return new Promise((resolve) => {
+      this.inquiries.push(async (core, slot) => resolve(await question(core, slot)));
+      this.runner.wake();
+    });
+  }
+
   /** What is shown, by name. */
   place(): Place | undefined {
     if (!this.picture.value) return undefined;
@@ -206,6 +218,8 @@ export class Session {
     if (this.soughtStep !== undefined || (picture.lesson && isBehind)) {
       return { label, run: async (core) => this.publish(await this.stepped(core, picture)) };
     }
+    const inquiry = this.inquiries.shift();
+    if (inquiry) return { label, run: (core) => inquiry(core, basis.slot) };
     if (target !== this.target.value) return { label, run: (core) => this.point(core, basis) };
     return undefined;
   }

@@ -1,6 +1,15 @@
 // The core, off the page's thread.
 
-import type { Frame, Mentions, Outline, Page, Rect, Request, Target } from "../generated/core";
+import type {
+  Frame,
+  Landmarks,
+  Mentions,
+  Outline,
+  Page,
+  Rect,
+  Request,
+  Target,
+} from "../generated/core";
 import { initSync, Workspace } from "../generated/core";
 import { expose } from "./calls";
 import { unpack } from "./packing/fast";
@@ -27,6 +36,7 @@ const core = {
   show: (slot: Slot, request: Request): Page => at(slot).show(request),
   step: (slot: Slot, step: number, sight?: Rect): Frame | undefined => at(slot).step(step, sight),
   findStep: (slot: Slot, key: string): number | undefined => at(slot).findStep(key),
+  landmarks: (slot: Slot): Landmarks => at(slot).landmarks(),
   mentions: (slot: Slot, target: Target): Mentions | undefined => at(slot).mentions(target),
 };
 

@@ -66,6 +66,8 @@ pub enum CardKind {
     Unreachable,
     /// A block that is named but not given.
     Stub,
+    /// A whole loop, under its header's name.
+    Folded,
 }
 
 /// The space that a card needs, in pixels and rows.

@@ -5,6 +5,7 @@
 //! colours: those are in tokens.css and figure.css, beside this file.
 
 mod figure;
+mod fold;
 mod geometry;
 mod glyph;
 mod layout;
@@ -16,6 +17,7 @@ mod text;
 mod tree;
 
 pub use figure::*;
+pub use fold::{Folding, fold_name, is_folded};
 pub use geometry::{Point, Rect};
 pub use glyph::Glyph;
 pub use layout::Layout;

@@ -43,7 +43,7 @@ fn card(source: &Source, listing: &Listing, block: Block) -> Card {
         label: listing.label(block),
         title: listing.title(block),
         detail: match kind {
-            CardKind::Block => source_lines(source, listing, block),
+            CardKind::Block | CardKind::Folded => source_lines(source, listing, block),
             CardKind::Unreachable => "unreachable".into(),
             CardKind::Stub => "not given".into(),
         },

@@ -6,6 +6,7 @@
 mod cards;
 pub mod dependence;
 pub mod evolution;
+mod landmarks;
 mod lesson;
 mod limits;
 mod listing;

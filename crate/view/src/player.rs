@@ -1,7 +1,9 @@
 //! Lays a scene out once, and then sends only what each step changes.
 
 use cranelift_entity::EntityRef;
-use phiscope_figure::{self as figure, Card, EdgeKind, Glyph, Layout, Mark, Room, RowState};
+use phiscope_figure::{
+    self as figure, Card, EdgeKind, Folding, Glyph, Layout, Mark, Room, RowState,
+};
 use phiscope_ir::{Block, Span, Value};
 
 use crate::Source;
@@ -11,7 +13,10 @@ use crate::page::{self, Content, Frame, Graph, Milestone, Page, Panel, Patch, Re
 use crate::scene::{Scene, key_entry};
 
 pub struct Player {
+    /// Its figure is folded, so blocks, edges and loops find their items through `folding`.
     scene: Scene,
+    folds: String,
+    folding: Folding,
     layout: Layout,
     /// What the page shows now.
     shown: Looks,
@@ -41,13 +46,15 @@ enum RowLook {
 }
 
 impl Player {
-    pub fn new(mut scene: Scene) -> Player {
+    pub fn new(mut scene: Scene, folds: &str) -> Player {
         for chapter in &scene.lesson {
             make_room(&scene.listing, chapter.as_ref(), &mut scene.figure.cards);
         }
+        let folding = scene.figure.fold(folds);
         explain_graph(&mut scene);
         let layout = Layout::new(&scene.figure);
-        let mut player = Player { scene, layout, shown: Looks::default() };
+        let mut player =
+            Player { scene, folds: folds.into(), folding, layout, shown: Looks::default() };
         player.shown = player.looks(&Moment::default(), |_| None);
         player
     }
@@ -60,6 +67,22 @@ impl Player {
         &self.scene.figure
     }
 
+    pub fn folds(&self) -> &str {
+        &self.folds
+    }
+
+    /// Where a block is, or the folded loop that hides it.
+    pub fn block_rect(&self, block: Block) -> Rect {
+        rect(self.layout.card_rect(self.folding.card(block.index())))
+    }
+
+    /// Likewise for the row that shows `value`.
+    pub fn row_rect(&self, value: Value) -> Option<Rect> {
+        let place = self.listing().place(value)?;
+        let row = self.folding.place(place).map(|place| rect(self.layout.row_rect(place)));
+        Some(row.unwrap_or(self.block_rect(Block::new(place.card))))
+    }
+
     pub fn page(&self, source: &Source) -> Page {
         let Player { scene, layout, .. } = self;
         let graph = Graph {
@@ -67,6 +90,8 @@ impl Player {
             height: layout.height() as f32,
             svg: layout.svg(&scene.figure),
             sketch: layout.sketch(),
+            blocks: scene.listing.function.blocks.len() as u32,
+            loops: scene.listing.loops.ids().count() as u32,
             entry: rect(layout.card_rect(0)),
         };
         Page {
@@ -74,7 +99,7 @@ impl Player {
             panel: self.panel(Vec::new(), false),
             legend: scene.key.clone(),
             marks: source_marks(source, scene, std::iter::empty()),
-            focus: scene.focus.map(|block| rect(layout.card_rect(block.index()))),
+            focus: scene.focus.map(|block| self.block_rect(block)),
             highlights: self.highlights(&self.shown),
             lesson: self.lesson(),
         }
@@ -114,8 +139,9 @@ impl Player {
             |part| areas.as_ref().is_none_or(|areas| areas.iter().any(|area| area.overlaps(part)));
         let mut patches = self.patches(&mut shown, &looks, step, is_near);
         let cards = &self.scene.figure.cards;
-        moment.notes.retain(|note| note.width() <= cards[note.at.card].room.aside);
-        patches.push(self.layout.notes(&moment.notes));
+        let notes = moment.notes.drain(..).filter_map(|note| self.folding.note(note));
+        let notes = notes.filter(|note| note.width() <= cards[note.at.card].room.aside);
+        patches.push(self.layout.notes(&Vec::from_iter(notes)));
 
         let tints = moment.tints.iter().map(|&(value, series)| (listing.span(value), Some(series)));
         let current = moment.row.map(|value| (listing.span(value), None));
@@ -142,10 +168,10 @@ impl Player {
     }
 
     fn looks(&self, moment: &Moment, edition: impl Fn(Block) -> Option<(usize, usize)>) -> Looks {
-        let figure = &self.scene.figure;
+        let (figure, folding) = (&self.scene.figure, &self.folding);
         let look = |(index, card): (usize, &Card)| CardLook {
             mark: card.mark,
-            edition: edition(Block::new(index)),
+            edition: folding.origin(index).map(Block::new).and_then(&edition),
             rows: Vec::new(),
         };
         let mut looks = Looks {
@@ -153,14 +179,23 @@ impl Player {
             edges: figure.edges.iter().map(|edge| edge.mark).collect(),
             hidden_regions: vec![false; figure.regions.len()],
         };
-        moment.blocks.iter().for_each(|&(block, mark)| looks.cards[block.index()].mark = mark);
-        moment.edges.iter().for_each(|&(edge, mark)| looks.edges[edge.index()] = mark);
-        moment.hidden_regions.iter().for_each(|&region| looks.hidden_regions[region] = true);
+        let row_block = moment.row.and_then(|row| self.listing().function[row].block.expand());
+        let hidden_row = row_block.filter(|block| folding.hides(block.index()));
+        for &(block, mark) in moment.blocks.iter().chain(&hidden_row.map(|it| (it, Mark::Current)))
+        {
+            let shown = &mut looks.cards[folding.card(block.index())].mark;
+            *shown = if folding.hides(block.index()) { shown.or_stronger(mark) } else { mark };
+        }
+        for &(edge, mark) in &moment.edges {
+            folding.edge(edge.index()).into_iter().for_each(|edge| looks.edges[edge] = mark);
+        }
+        let hidden = moment.hidden_regions.iter().filter_map(|&region| folding.region(region));
+        hidden.for_each(|region| looks.hidden_regions[region] = true);
         let rows = (moment.row.iter().map(|&value| (value, RowLook::Current)))
             .chain(moment.tints.iter().map(|&(value, series)| (value, RowLook::Tinted(series))))
             .chain(moment.discs.iter().map(|&(value, number)| (value, RowLook::Disc(number))));
         for (value, look) in rows {
-            if let Some(place) = self.listing().place(value) {
+            if let Some(place) = self.listing().place(value).and_then(|it| folding.place(it)) {
                 looks.cards[place.card].rows.push((place.row, look));
             }
         }
@@ -204,8 +239,8 @@ impl Player {
 
     fn card(&self, index: usize, look: &CardLook, step: usize) -> Card {
         let mut card = Card { mark: look.mark, ..self.scene.figure.cards[index].clone() };
-        if let Some((chapter, _)) = look.edition {
-            self.scene.lesson[chapter].redraw(self.listing(), Block::new(index), step, &mut card);
+        if let (Some((chapter, _)), Some(block)) = (look.edition, self.folding.origin(index)) {
+            self.scene.lesson[chapter].redraw(self.listing(), Block::new(block), step, &mut card);
         }
         for &(row, look) in &look.rows {
             let Some(row) = card.rows.get_mut(row) else { continue };
@@ -219,11 +254,9 @@ impl Player {
     }
 
     fn focus(&self, moment: &Moment) -> Option<Rect> {
-        let row_rect = |value: Value| Some(self.layout.row_rect(self.listing().place(value)?));
         let current = moment.blocks.iter().rev().find(|(_, mark)| *mark == Mark::Current);
         let block = current.or(moment.blocks.first()).map(|&(block, _)| block).or(self.scene.focus);
-        let card = block.map(|block| self.layout.card_rect(block.index()));
-        moment.row.and_then(row_rect).or(card).map(rect)
+        moment.row.and_then(|row| self.row_rect(row)).or(block.map(|block| self.block_rect(block)))
     }
 
     fn panel(&self, sections: Vec<page::Section>, hides_footer: bool) -> Panel {

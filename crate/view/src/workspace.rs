@@ -76,7 +76,8 @@ impl Workspace {
     pub fn show(&mut self, request: &Request) -> Page {
         let topic = Topic::new(&self.source, &self.module, &self.diagnostics, request);
         self.is_quiz = crate::predict::is_on(request);
-        self.player = topic.map(|topic| Player::new(views::scene(&topic)));
+        self.player = topic
+            .map(|topic| Player::new(views::scene(&topic), topic.typed(FOLD).unwrap_or_default()));
         self.player.as_ref().map(|player| player.page(&self.source)).unwrap_or_default()
     }
 
@@ -97,6 +98,10 @@ impl Workspace {
     /// The step whose [`Frame::key`] this is.
     pub fn find_step(&self, key: &str) -> Option<u32> {
         self.player.as_ref()?.keys().position(|other| other == key).map(|step| step as u32)
+    }
+
+    pub fn landmarks(&self) -> Landmarks {
+        Landmarks(self.player.as_ref().map(crate::landmarks::landmarks).unwrap_or_default())
     }
 
     /// An SVG file of the graph at `step`, by default the last. The error says what the request

@@ -3,7 +3,7 @@
 
 mod analyze;
 
-use phiscope_view::page::{Frame, Mentions, Outline, Page, Rect, Request, Target};
+use phiscope_view::page::{Frame, Landmarks, Mentions, Outline, Page, Rect, Request, Target};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -53,6 +53,10 @@ impl Workspace {
     #[wasm_bindgen(js_name = findStep)]
     pub fn find_step(&self, key: &str) -> Option<u32> {
         self.0.find_step(key)
+    }
+
+    pub fn landmarks(&self) -> Result<Ts<Landmarks>, JsError> {
+        Ok(self.0.landmarks().into_ts()?)
     }
 
     pub fn mentions(&self, target: Ts<Target>) -> Result<Option<Ts<Mentions>>, JsError> {

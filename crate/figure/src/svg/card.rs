@@ -1,9 +1,9 @@
 //! Draws a block: its strip and its rows.
 
-use super::markup::{Boxed, Escaped, Picked, label, mark_class, put, rect, text};
+use super::markup::{Boxed, Escaped, Picked, label, mark_class, put, rect, text, when};
 use crate::geometry::{Point, Rect, point};
 use crate::measure::*;
-use crate::{COLORS, Card, CardKind, Row, RowState};
+use crate::{COLORS, Card, CardKind, Row, RowState, fold_name};
 
 const RADIUS: i32 = 6;
 /// A disc, a square, a triangle and a diamond, each drawn from its middle.
@@ -22,6 +22,7 @@ pub fn card(out: &mut String, key: &str, card: &Card, area: Rect) {
         CardKind::Block => "",
         CardKind::Unreachable => " unreachable",
         CardKind::Stub => " stub",
+        CardKind::Folded => " folded",
     };
     let (mark, name, pick) = (mark_class(card.mark), Escaped(&card.name), Picked(&card.pick));
     put!(
@@ -48,6 +49,9 @@ pub fn card(out: &mut String, key: &str, card: &Card, area: Rect) {
     }
     out.push('\t');
     rect(out, "outline", outline, RADIUS);
+    if card.kind == CardKind::Folded {
+        fold_switch(out, &card.name, point(0, 0), true);
+    }
     out.push_str("</g>");
 }
 
@@ -100,6 +104,13 @@ fn row(out: &mut String, row: &Row, area: Rect) {
     if has_band {
         out.push_str("</g>");
     }
+}
+
+/// The − that folds a loop or the + that unfolds it. Only a page shows it.
+pub fn fold_switch(out: &mut String, header: &str, Point { x, y }: Point, is_folded: bool) {
+    put!(out, r#"<g class="fold" data-fold="{}">"#, Escaped(&fold_name(header)));
+    let upright = when(is_folded, "m-4-4v8");
+    put!(out, r#"<circle cx="{x}" cy="{y}" r="8"/><path d="M{x} {y}m-4 0h8{upright}"/></g>"#);
 }
 
 /// The ▶ of the current row or node.

@@ -143,6 +143,14 @@ impl Layout {
             let start = at(region.detail_start());
             text(out, "trips", start, LABEL_FONT, &region.detail, MAX_CAPTION);
         }
+        if let Some(header) = region.header {
+            card::fold_switch(
+                out,
+                &figure.cards[header].name,
+                point(border.x + 2, border.y + 2),
+                false,
+            );
+        }
         out.push_str("</g>");
     }
 

@@ -3,7 +3,7 @@ mod invariants;
 mod markup;
 mod trees;
 
-use graphs::{add_arcs, any_figure, card, edge, plain, with_regions};
+use graphs::{add_arcs, any_figure, card, edge, holds, plain, with_regions};
 use invariants::{check, check_legible};
 use phiscope_figure::*;
 use proptest::prelude::*;
@@ -28,6 +28,31 @@ proptest! {
     #[test]
     fn any_graph_is_laid_out_cleanly(figure in any_figure()) {
         check(&figure);
+    }
+
+    #[test]
+    fn a_folded_graph_keeps_its_ways_and_is_laid_out_cleanly(whole in any_figure(), seed: u64) {
+        let names = whole.cards.iter().enumerate().filter(|(index, _)| seed >> (index % 64) & 1 == 1);
+        let list = Vec::from_iter(names.map(|(_, card)| &*card.name)).join(",");
+        let mut figure = whole.clone();
+        let folding = figure.fold(&list);
+        check(&figure);
+        let folded = |region: &usize| {
+            whole.regions[*region].header.is_some_and(|header| seed >> (header % 64) & 1 == 1)
+        };
+        for card in 0..whole.cards.len() {
+            let is_inside = (0..whole.regions.len()).filter(folded).any(|it| holds(&whole, it, card));
+            prop_assert_eq!(folding.hides(card), is_inside);
+        }
+        for (index, edge) in whole.edges.iter().enumerate() {
+            let ends = (folding.card(edge.from), folding.card(edge.to));
+            let shown = folding.edge(index).map(|it| (figure.edges[it].from, figure.edges[it].to));
+            let is_inner = folding.hides(edge.from) && ends.0 == ends.1;
+            prop_assert_eq!(shown, (!is_inner).then_some(ends));
+        }
+        let mut unfolded = whole.clone();
+        unfolded.fold("");
+        prop_assert_eq!(unfolded, whole);
     }
 
     #[test]

@@ -8,6 +8,7 @@
 //!   .step(n)          -> Option<Frame>      in the lesson of the page last shown
 //!   .step_near(n, Rect)                     the same, but what is far from that may be left behind
 //!   .find_step(key)   -> Option<u32>        likewise
+//!   .landmarks()      -> Landmarks          in the page last shown
 //!   .mentions(Target) -> Option<Mentions>   in the page last shown, at its current step
 //! ```
 
@@ -107,6 +108,9 @@ pub struct Graph {
     pub svg: String,
     /// The children of an `<svg>` that shows the same from far away.
     pub sketch: String,
+    /// How many blocks and loops the function has, folded or not.
+    pub blocks: u32,
+    pub loops: u32,
     /// Where a graph that is too large to fit opens.
     pub entry: Rect,
 }
@@ -201,6 +205,28 @@ pub fn patched(svg: &str, patches: &[Patch]) -> String {
         key.and_then(|(key, _)| patches.get(key).copied()).unwrap_or(line)
     };
     svg.lines().map(newest).collect::<Vec<_>>().join("\n")
+}
+
+/// The control whose value lists the folded loops, by their `data-fold` and with commas between.
+/// With a `*` in the list, the others are folded.
+pub const FOLD: &str = "fold";
+
+/// What a search of the graph can find.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Landmarks(pub Vec<Landmark>);
+
+/// A block, a loop or a row.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Landmark {
+    pub title: String,
+    pub detail: String,
+    pub pick: Option<String>,
+    /// The folded loops that hide it.
+    pub folds: Vec<String>,
+    /// Where it is, or the loop that hides it.
+    pub area: Rect,
 }
 
 /// What the reader points at.

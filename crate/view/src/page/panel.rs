@@ -20,6 +20,9 @@ pub struct Panel {
 impl Panel {
     /// Whether a reader could make this choice in it. The error says what it has instead.
     pub fn accepts(&self, control: &str, value: &str) -> Result<(), String> {
+        if control == super::FOLD {
+            return Ok(());
+        }
         let mut choices: Vec<&Choice> = self.menu.iter().chain(&self.choice).collect();
         let mut offered = Vec::new();
         for content in self.sections.iter().flat_map(|section| &section.contents) {

@@ -8,7 +8,7 @@ use phiscope_view::Workspace;
 use phiscope_view::page::{Frame, Page, Request};
 
 /// Each lesson, as a view and its choices.
-pub const LESSONS: [&str; 21] = [
+pub const LESSONS: [&str; 24] = [
     "graph",
     "graph form=ssa",
     "dominators",
@@ -29,6 +29,9 @@ pub const LESSONS: [&str; 21] = [
     "ranges",
     "ranges as-written",
     "recurrences",
+    "recurrences fold=*",
+    "ssa fold=*,for.head",
+    "ssa follow=i pis=on",
     "run",
 ];
 

@@ -32,7 +32,7 @@ impl Definitions {
         Definitions { variables, assigned, blocks }
     }
 
-    fn variable(&self, step: usize) -> Option<Variable> {
+    pub fn variable(&self, step: usize) -> Option<Variable> {
         step.checked_sub(1).map(|index| self.assigned[index])
     }
 

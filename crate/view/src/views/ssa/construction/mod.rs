@@ -2,6 +2,7 @@
 
 mod definitions;
 mod flavors;
+mod following;
 mod pis;
 mod placement;
 mod renaming;
@@ -23,6 +24,7 @@ use crate::scene::Scene;
 use crate::topic::Topic;
 use crate::views::dominance::{Dominance, FrontierSteps};
 use flavors::Flavors;
+use following::Only;
 
 const NOTE_WIDTH: i32 = 170;
 
@@ -42,6 +44,8 @@ pub fn scene(topic: &Topic) -> Scene {
         return scene;
     }
     scene.panel.choice = super::flavors(topic);
+    let (followed, follow) = following::chosen(topic, &scene.listing);
+    scene.panel.sections.extend(follow);
     let picked = topic.picked(&scene.listing);
     if let Some(Picked::Value(value)) = picked
         && scene.listing.added.get(value).is_some()
@@ -54,22 +58,30 @@ pub fn scene(topic: &Topic) -> Scene {
     scene.make_room_for_notes(NOTE_WIDTH);
     show_as_unrenamed(&mut scene);
     let dominance = Dominance::new(&scene.listing, false);
-    if has_variables {
-        scene.add(definitions::Definitions::new(&scene.listing, &events));
-        scene.add(FrontierSteps::new(&scene.listing, dominance.clone()));
-    }
-    scene.add(pis);
-    scene.add(placement::Placement::new(
-        &scene.listing,
-        &events,
-        dominance.clone(),
-        flavors.clone(),
-    ));
-    scene.add(joins);
+    let definitions = definitions::Definitions::new(&scene.listing, &events);
+    let placement =
+        placement::Placement::new(&scene.listing, &events, dominance.clone(), flavors.clone());
     let events = renaming::with_pis(&scene.listing, events);
-    let renaming = renaming::Renaming::new(&scene.listing, &events, dominance, flavors.clone());
+    let mut renaming =
+        renaming::Renaming::new(&scene.listing, &events, dominance.clone(), flavors.clone());
     renaming.make_room(&scene.listing, &mut scene.figure.cards);
-    scene.add(renaming);
+    if let Some(variable) = followed {
+        renaming.follow(&scene.listing, variable);
+        scene.add(Only::new(definitions, |it, step| it.variable(step) == followed));
+        scene.add(Only::new(pis, |it, step| it.variable(&scene.listing, step) == followed));
+        scene.add(Only::new(placement, |it, step| it.variable(step) == variable));
+        scene.add(Only::new(joins, |it, step| it.variable(&scene.listing, step) == followed));
+        scene.add(Only::new(renaming, |it, step| it.has_news(&scene.listing, step)));
+    } else {
+        if has_variables {
+            scene.add(definitions);
+            scene.add(FrontierSteps::new(&scene.listing, dominance));
+        }
+        scene.add(pis);
+        scene.add(placement);
+        scene.add(joins);
+        scene.add(renaming);
+    }
     explain(&mut scene);
     flavors.explain(&mut scene);
     scene.add(flavors::Summary { flavors, has_pis: PIS.value(topic) });

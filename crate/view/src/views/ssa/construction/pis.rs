@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use phiscope_analysis::pis::{Site, Skip};
 use phiscope_figure::{Card, Glyph, Mark};
-use phiscope_ir::{Block, Value};
+use phiscope_ir::{Block, Value, Variable};
 use rustc_hash::FxHashMap;
 
 use super::{Flavors, reveal, unrenamed};
@@ -55,6 +55,10 @@ impl Placing {
             }
         }
         Placing { of_joins, flavors, names, placed }
+    }
+
+    pub fn variable(&self, listing: &Listing, step: usize) -> Option<Variable> {
+        listing.variable_of(listing.added.original(self.names[step].0))
     }
 }
 

@@ -85,6 +85,10 @@ impl Placement {
         Placement { dominance, flavors, steps, queue, phis, has_pis }
     }
 
+    pub fn variable(&self, step: usize) -> Variable {
+        self.steps[step].variable
+    }
+
     fn algorithm(&self) -> Algorithm {
         macro_rules! lines {
             ($variables:literal, $place:literal) => {

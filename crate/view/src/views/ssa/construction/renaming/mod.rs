@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_figure::{Card, Glyph, NodeState, Room, Row, RowState, Run, Style};
-use phiscope_ir::{Block, Edge, Value};
+use phiscope_ir::{Block, Edge, Value, Variable};
 use phiscope_transform::ssa::Event;
 
 pub use weave::with_pis;
@@ -31,6 +31,7 @@ pub struct Renaming {
     renamed: SecondaryMap<Value, usize>,
     filled: SecondaryMap<Edge, usize>,
     redrawn: History<Block, ()>,
+    followed: Option<Variable>,
 }
 
 enum Step {
@@ -38,8 +39,8 @@ enum Step {
     Enter(Vec<Value>),
     Row(Value, RowEvents),
     Pi(Value),
-    /// The versions that the phis at the end of the edge get.
-    Fill(Edge, Vec<Value>),
+    /// The phis at the end of the edge, each with the version that it gets.
+    Fill(Edge, Vec<(Value, Value)>),
     /// The versions that are popped.
     Leave(Vec<Value>),
 }
@@ -66,6 +67,7 @@ impl Renaming {
             renamed: SecondaryMap::with_default(NEVER),
             filled: SecondaryMap::with_default(NEVER),
             redrawn: History::default(),
+            followed: None,
         };
         let is_same_step = |a: &Event, b: &Event| match (a, b) {
             (Event::Entered(_) | Event::Read { .. }, Event::Read { .. } | Event::Pushed(_)) => true,
@@ -82,9 +84,7 @@ impl Renaming {
             events.split_at(events.iter().rposition(|it| !is_leaving(it)).map_or(0, |it| it + 1));
         for group in walk.chunk_by(is_same_step).chain([way_back]) {
             let versions = group.iter().filter_map(|event| match *event {
-                Event::Pushed(version) | Event::Popped(version) | Event::Filled { version, .. } => {
-                    Some(version)
-                }
+                Event::Pushed(version) | Event::Popped(version) => Some(version),
                 _ => None,
             });
             match *group {
@@ -98,8 +98,12 @@ impl Renaming {
                 }
                 [Event::Filled { edge, .. }, ..] => {
                     let ends = listing.function[edge];
+                    let slots = group.iter().filter_map(|event| match *event {
+                        Event::Filled { phi, version, .. } => Some((phi, version)),
+                        _ => None,
+                    });
                     this.filled[edge] =
-                        this.add(ends.from, Step::Fill(edge, versions.collect()), ends.to);
+                        this.add(ends.from, Step::Fill(edge, slots.collect()), ends.to);
                 }
                 [.., Event::Left(block)] => {
                     let step = this.steps.len();
@@ -111,6 +115,36 @@ impl Renaming {
             }
         }
         this
+    }
+
+    /// Its steps then tell of that variable alone.
+    pub fn follow(&mut self, listing: &Listing, variable: Variable) {
+        self.followed = Some(variable);
+        let is_its =
+            |&value: &Value| listing.variable_of(listing.added.original(value)) == Some(variable);
+        let last = self.steps.len() - 1;
+        for (_, step) in &mut self.steps[..last] {
+            match step {
+                Step::Pi(_) => {}
+                Step::Row(_, events) => {
+                    events.reads.retain(is_its);
+                    events.pushed = events.pushed.filter(is_its);
+                }
+                Step::Fill(_, slots) => slots.retain(|(phi, _)| is_its(phi)),
+                Step::Enter(versions) | Step::Leave(versions) => versions.retain(is_its),
+            }
+        }
+    }
+
+    /// Whether a step does something to the variable that is followed, or starts or ends the walk.
+    pub fn has_news(&self, listing: &Listing, step: usize) -> bool {
+        match &self.steps[step].1 {
+            _ if step == 0 || step + 1 == self.steps.len() => true,
+            &Step::Pi(pi) => listing.variable_of(listing.added.original(pi)) == self.followed,
+            Step::Row(_, events) => !events.reads.is_empty() || events.pushed.is_some(),
+            Step::Fill(_, slots) => !slots.is_empty(),
+            Step::Enter(versions) | Step::Leave(versions) => !versions.is_empty(),
+        }
     }
 
     /// Adds a step that changes the card of `changed`, and returns its number.

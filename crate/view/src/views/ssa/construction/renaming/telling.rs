@@ -84,10 +84,10 @@ impl Renaming {
                 bindings.extend(variable.iter().flat_map(|v| say!(listing, ", `v` is {v}", v)));
                 (renamed(listing, events), if events.pushed.is_some() { 5 } else { 4 })
             }
-            Step::Fill(edge, versions) => {
+            Step::Fill(edge, slots) => {
                 moment.edges.push((*edge, Mark::Current));
                 bindings.extend(say!(listing, ", `c` is {c}", c = listing.function[*edge].to));
-                (filled(listing, *edge, versions), 7)
+                (filled(listing, *edge, slots), 7)
             }
             Step::Leave(popped) if block == Block::ENTRY => {
                 let template = "No block is left, so the walk returns to the root and pops the rest: {popped}.";
@@ -163,7 +163,9 @@ impl Renaming {
         let changed = variables(changed);
         let mut shown: Vec<Variable> = f.variables.keys().take(MAX_STACKS + 1).collect();
         let mut aside = "a use reads the top".to_owned();
-        if shown.len() > MAX_STACKS {
+        if let Some(followed) = self.followed {
+            shown = vec![followed];
+        } else if shown.len() > MAX_STACKS {
             let nearby = match *kind {
                 Step::Fill(edge, _) => variables(&Vec::from_iter(placed_phis(listing, f[edge].to))),
                 _ => variables(&f[*block].instructions),
@@ -330,9 +332,10 @@ fn callout(listing: &Listing, instruction: Value, events: &RowEvents) -> Option<
     })
 }
 
-fn filled(listing: &Listing, edge: Edge, versions: &[Value]) -> Prose {
+fn filled(listing: &Listing, edge: Edge, slots: &[(Value, Value)]) -> Prose {
     let f = &listing.function;
-    let template = match versions {
+    let versions: Vec<Value> = slots.iter().map(|&(_, version)| version).collect();
+    let template = match &versions[..] {
         [only] if f[*only].op == Op::Undef => {
             "Nothing has assigned {variable} on the way to the end of {from}, so along this edge the φ in {to} gets {new}: undefined."
         }
@@ -355,7 +358,7 @@ fn filled(listing: &Listing, edge: Edge, versions: &[Value]) -> Prose {
             "When {from} ends, the tops of the stacks are {new}, so those are what the φs in {to} get along this edge."
         }
     };
-    let variable = placed_phis(listing, f[edge].to).next().and_then(|phi| listing.variable_of(phi));
+    let variable = slots.first().and_then(|&(phi, _)| listing.variable_of(phi));
     let new: Vec<_> = versions.iter().copied().map(Fresh).collect();
     say!(listing, template, from = f[edge].from, to = f[edge].to, variable, new)
 }
