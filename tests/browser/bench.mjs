@@ -144,6 +144,25 @@ async function type(browser, app, view) {
   report(`a keystroke, in the ${view} view`, samples, "work", 50);
 }
 
+const CUBE = `void relax(int n, int m, double A[n][m][m]) {
+  for (int t = 1; t < n; t++)
+    for (int i = 1; i < m - 1; i++)
+      for (int j = 1; j <= i; j++)
+        A[t][i][j] = A[t - 1][i + 1][j] + A[t][i - 1][j] + A[t][i][j - 1] + A[t - 1][i][j + 1];
+}
+`;
+
+/** Each edit gives another unimodular matrix, whose bounds take an elimination. */
+async function editMatrix(browser, app) {
+  await app.view("Nests");
+  await app.panel.getByRole("combobox", { name: "Interchange" }).selectOption({ index: 2 });
+  await app.settled();
+  await app.panel.getByRole("spinbutton", { name: "Row 1, column 1" }).focus();
+  const press = (index) => app.page.keyboard.press(index % 6 < 3 ? "ArrowUp" : "ArrowDown");
+  const samples = await repeatedly(browser, app, "keydown", press);
+  report("an edit of the matrix", samples, "work", 50);
+}
+
 /** Each can be run alone: `npm run bench-app -- lessons`. */
 const PARTS = {
   async analysis() {
@@ -159,6 +178,12 @@ const PARTS = {
       await app.open("long.c", loops(22));
       for (const view of ["Graph", "SSA", "Recurrences"]) await type(browser, app, view);
       await stepThroughAll(browser, app, LESSONS);
+    }),
+  nests: () =>
+    withApp(async (app, browser) => {
+      console.log("A nest of three loops");
+      await app.open("cube.c", CUBE);
+      await editMatrix(browser, app);
     }),
   real: () =>
     withApp(async (app, browser) => {

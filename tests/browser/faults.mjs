@@ -6,7 +6,7 @@ export async function faults(app) {
 
 function inspect() {
   const svg = document.querySelector(".canvas > svg");
-  if (!svg?.querySelector("[data-block]")) return ["there is no graph"];
+  if (!svg?.querySelector("[data-block], .remark")) return ["there is no graph"];
   const found = [];
   const toFigure = svg.getScreenCTM().inverse();
   const boxOf = (element) => {
@@ -47,6 +47,10 @@ function inspect() {
       if (text.textContent && !within(boxOf(text), box))
         found.push(`"${text.textContent}" spills out of ${name}`);
     }
+  }
+  const labels = svg.querySelector(".remark") ? svg.querySelectorAll("text") : [];
+  for (const text of labels) {
+    if (!within(boxOf(text), whole)) found.push(`"${text.textContent}" is outside the figure`);
   }
   for (const edge of svg.querySelectorAll("[data-edge]")) {
     const path = edge.querySelector("path");

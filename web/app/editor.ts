@@ -49,6 +49,7 @@ export class Editor {
     const extensions = [language.of([]), tracking(draft), ...this.extensions()];
     this.view = new EditorView({ doc: draft.text, extensions });
     this.send(draft);
+    session.open = (opened) => this.replace({ ...opened, edited: false });
 
     computed(() => session.latest.value?.outline.language).subscribe((id) =>
       this.view.dispatch({ effects: language.reconfigure(id ? highlighting(id) : []) }),

@@ -9,6 +9,7 @@ import { memo } from "./memo";
 import { Quiz } from "./Quiz";
 import { Svg } from "./Svg";
 import { Text, withPhi } from "./Text";
+import { Banner, Commands, MatrixProduct } from "./transformation";
 
 function Paragraph({ prose, class: look }: { prose: Prose; class?: string }): VNode {
   return (
@@ -37,6 +38,12 @@ function body({ content, session }: { content: Content; session: Session }): VNo
           <Paragraph prose={content.value.text} />
         </div>
       );
+    case "banner":
+      return <Banner {...content.value} />;
+    case "commands":
+      return <Commands choices={content.value} session={session} />;
+    case "product":
+      return <MatrixProduct product={content.value} session={session} />;
     case "facts":
       return (
         <dl class="facts">

@@ -114,9 +114,17 @@ export class Session {
     this.request.value = { ...this.request.value, ...change };
   }
 
+  /** Turns to a text that the core has written. A page with an editor puts it there instead. */
+  open = ({ text }: { name: string; text: string }): void => {
+    this.source.value = { text, lineage: this.source.value.lineage + 1 };
+  };
+
   act(action: Action): void {
     if ("pick" in action) {
       this.ask({ pick: action.pick });
+    } else if ("open" in action) {
+      this.open(action.open);
+      this.ask({ choices: {} });
     } else {
       const { control, value } = action.choose;
       this.ask({ choices: { ...this.request.value.choices, [control]: value } });

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use phiscope_ir::{Function, Language};
+use phiscope_ir::{Diagnostic, Function, Language, Span};
 use phiscope_parse::{MOST_MEGABYTES, Parsed};
 use rayon::prelude::*;
 
@@ -110,6 +110,18 @@ impl Source {
         parsed.diagnostics.par_extend(checks);
         parsed.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
         parsed
+    }
+
+    /// Shows any fault, and fails. The output will repeat the source, where a replaced byte could
+    /// change a string.
+    pub fn parse_for_rewriting(&self) -> Result<Parsed, Failure> {
+        let mut parsed = self.parse();
+        if self.is_lossy {
+            let at = self.text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+            let message = "expected UTF-8, as this text could not be written back unchanged".into();
+            parsed.diagnostics.insert(0, Diagnostic { span: Span::from(at..at), message });
+        }
+        crate::diagnostics::show(self, &parsed.diagnostics).map(|()| parsed)
     }
 
     /// Keeps the functions called `name`, of which a dump may have several.

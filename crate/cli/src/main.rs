@@ -6,6 +6,7 @@ mod figure;
 mod input;
 mod run;
 mod ssa;
+mod transform;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
@@ -24,6 +25,8 @@ enum Command {
     Run(run::Arguments),
     /// Draw one view of a function as SVG
     Figure(figure::Arguments),
+    /// Print a C file with one loop nest transformed, if that is proved legal
+    Transform(transform::Arguments),
 }
 
 /// Why a command ends with status 1.
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
         Command::Ssa(arguments) => ssa::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Figure(arguments) => figure::run(&arguments),
+        Command::Transform(arguments) => transform::run(&arguments),
     };
     match outcome {
         Ok(()) => return ExitCode::SUCCESS,

@@ -2,13 +2,13 @@
 
 use clap::{Args, ValueEnum};
 use phiscope_analysis::Dominators;
-use phiscope_ir::{Diagnostic, Language, Span};
+use phiscope_ir::Language;
 use phiscope_transform::{Flavor, bril, into_ssa, llvm, notation, promote_slots};
 use phiscope_view::{Source, report};
 use rayon::prelude::*;
 
 use crate::input::Input;
-use crate::{Failure, diagnostics, print};
+use crate::{Failure, print};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -34,14 +34,7 @@ enum FlavorName {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let source = arguments.input.read()?;
-    let mut parsed = source.parse();
-    // The output repeats the source, where a replaced byte could change a string.
-    if source.is_lossy {
-        let at = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
-        let message = "expected UTF-8, as this text could not be written back unchanged".into();
-        parsed.diagnostics.insert(0, Diagnostic { span: Span::from(at..at), message });
-    }
-    diagnostics::show(&source, &parsed.diagnostics)?;
+    let mut parsed = source.parse_for_rewriting()?;
 
     let flavor = match arguments.flavor {
         FlavorName::Minimal => Flavor::Minimal,

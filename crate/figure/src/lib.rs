@@ -10,6 +10,7 @@ mod geometry;
 mod glyph;
 mod layout;
 mod measure;
+pub mod nest;
 mod number_lines;
 mod plot;
 mod svg;

@@ -6,7 +6,7 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
 
-use crate::{Flags, Intrinsic, Language, Op, Span, Type};
+use crate::{Flags, Intrinsic, Language, Op, Span, Statement, Type};
 
 /// Blocks are numbered in source order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -130,6 +130,8 @@ pub struct Function {
     pub signature: String,
     /// The local declarations, as C, that a printer must restate for its text to mean the same.
     pub declarations: Vec<String>,
+    /// The statements of a C function, in source order.
+    pub statements: Vec<Statement>,
     /// The variable of each `Copy` that renaming made of a `Get`.
     pub renamed_reads: SecondaryMap<Value, PackedOption<Variable>>,
     /// The subscript of each value that defines a variable, once the function is in SSA form.

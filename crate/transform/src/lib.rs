@@ -4,6 +4,7 @@ pub mod bril;
 pub mod close_loops;
 pub mod leave;
 pub mod llvm;
+pub mod nests;
 pub mod notation;
 mod promote;
 pub mod spell;

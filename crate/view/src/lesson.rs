@@ -2,6 +2,7 @@
 //! so a jump costs what a step does.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
+use phiscope_figure::nest::Progress;
 use phiscope_figure::{Card, Glyph, Mark, Note};
 use phiscope_ir::{Block, Edge, Value};
 
@@ -24,6 +25,8 @@ pub struct Moment {
     /// Those for which their card has no room beside it are left out.
     pub notes: Vec<Note>,
     pub hidden_regions: Vec<usize>,
+    /// For a scene that draws a nest.
+    pub progress: Progress,
     /// Its sections need the room of the scene's footer.
     pub hides_footer: bool,
     /// What its marks mean, where the chapter does not say.

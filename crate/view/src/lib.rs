@@ -26,5 +26,6 @@ mod workspace;
 pub use listing::Listing;
 pub use source::Source;
 pub use subject::{Subject, check};
+pub use views::nests::{Wish, matrix_fault, transform};
 pub use views::view_names;
 pub use workspace::Workspace;

@@ -67,6 +67,11 @@ impl Player {
         &self.scene.figure
     }
 
+    /// Whether it draws blocks, and not a nest.
+    pub fn is_graph(&self) -> bool {
+        self.scene.nest.is_none()
+    }
+
     pub fn folds(&self) -> &str {
         &self.folds
     }
@@ -85,14 +90,21 @@ impl Player {
 
     pub fn page(&self, source: &Source) -> Page {
         let Player { scene, layout, .. } = self;
-        let graph = Graph {
-            width: layout.width() as f32,
-            height: layout.height() as f32,
-            svg: layout.svg(&scene.figure),
-            sketch: layout.sketch(),
-            blocks: scene.listing.function.blocks.len() as u32,
-            loops: scene.listing.loops.ids().count() as u32,
-            entry: rect(layout.card_rect(0)),
+        let graph = match &scene.nest {
+            Some(nest) => {
+                let (width, height) = (nest.size().x as f32, nest.size().y as f32);
+                let entry = Rect { width, ..Rect::default() };
+                Graph { width, height, svg: nest.svg(), entry, ..Graph::default() }
+            }
+            None => Graph {
+                width: layout.width() as f32,
+                height: layout.height() as f32,
+                svg: layout.svg(&scene.figure),
+                sketch: layout.sketch(),
+                blocks: scene.listing.function.blocks.len() as u32,
+                loops: scene.listing.loops.ids().count() as u32,
+                entry: rect(layout.card_rect(0)),
+            },
         };
         Page {
             graph,
@@ -141,7 +153,10 @@ impl Player {
         let cards = &self.scene.figure.cards;
         let notes = moment.notes.drain(..).filter_map(|note| self.folding.note(note));
         let notes = notes.filter(|note| note.width() <= cards[note.at.card].room.aside);
-        patches.push(self.layout.notes(&Vec::from_iter(notes)));
+        patches.extend(match &self.scene.nest {
+            Some(nest) => nest.at(&moment.progress),
+            None => Some(self.layout.notes(&Vec::from_iter(notes))),
+        });
 
         let tints = moment.tints.iter().map(|&(value, series)| (listing.span(value), Some(series)));
         let current = moment.row.map(|value| (listing.span(value), None));

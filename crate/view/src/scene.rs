@@ -1,6 +1,7 @@
 //! What a view makes of a function.
 
-use phiscope_figure::{Figure, Glyph};
+use phiscope_figure::nest::NestFigure;
+use phiscope_figure::{Card, Figure, Glyph};
 use phiscope_ir::{Block, Span};
 
 use crate::cards;
@@ -15,6 +16,8 @@ pub struct Scene {
     pub listing: Listing,
     /// A card, an edge and a loop's region have the index of their block, edge and loop.
     pub figure: Figure,
+    /// Shown in place of the figure.
+    pub nest: Option<NestFigure>,
     /// A step's own sections come after these, and before `footer`.
     pub panel: Panel,
     pub footer: Vec<Section>,
@@ -35,7 +38,13 @@ impl Scene {
         let figure = cards::figure(topic.source, &listing);
         let panel = Panel { title: title.into(), ..Panel::default() };
         let (footer, key, marks, obstacles, focus, lesson) = Default::default();
-        Scene { listing, figure, panel, footer, key, marks, obstacles, focus, lesson }
+        Scene { listing, figure, nest: None, panel, footer, key, marks, obstacles, focus, lesson }
+    }
+
+    /// The graph gives way, and so costs no layout.
+    pub fn show_nest(&mut self, nest: NestFigure) {
+        self.figure = Figure { cards: vec![Card::default()], ..Figure::default() };
+        (self.nest, self.focus) = (Some(nest), None);
     }
 
     pub fn add(&mut self, chapter: impl Chapter + 'static) {

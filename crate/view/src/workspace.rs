@@ -101,7 +101,8 @@ impl Workspace {
     }
 
     pub fn landmarks(&self) -> Landmarks {
-        Landmarks(self.player.as_ref().map(crate::landmarks::landmarks).unwrap_or_default())
+        let player = self.player.as_ref().filter(|player| player.is_graph());
+        Landmarks(player.map(crate::landmarks::landmarks).unwrap_or_default())
     }
 
     /// An SVG file of the graph at `step`, by default the last. The error says what the request

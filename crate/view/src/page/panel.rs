@@ -26,19 +26,19 @@ impl Panel {
         let mut choices: Vec<&Choice> = self.menu.iter().chain(&self.choice).collect();
         let mut offered = Vec::new();
         for content in self.sections.iter().flat_map(|section| &section.contents) {
-            match content {
-                Content::Choice(choice) => choices.push(choice),
-                Content::Fields(fields) => {
-                    match fields.iter().find(|field| field.control == control) {
-                        Some(field) if field.problem.is_empty() => return Ok(()),
-                        Some(field) => {
-                            return Err(format!("cannot take `{value}`. {}", field.problem));
-                        }
-                        None => offered
-                            .extend(fields.iter().map(|field| format!("{}=…", field.control))),
-                    }
+            let fields = match content {
+                Content::Fields(fields) => &fields[..],
+                Content::Product(product) => std::slice::from_ref(&product.matrix),
+                Content::Choice(choice) => {
+                    choices.push(choice);
+                    continue;
                 }
-                _ => {}
+                _ => continue,
+            };
+            match fields.iter().find(|field| field.control == control) {
+                Some(field) if field.problem.is_empty() => return Ok(()),
+                Some(field) => return Err(format!("cannot take `{value}`. {}", field.problem)),
+                None => offered.extend(fields.iter().map(|field| format!("{}=…", field.control))),
             }
         }
         for segment in choices.iter().flat_map(|choice| &choice.options) {
@@ -76,8 +76,16 @@ pub struct Segment {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Action {
-    Choose { control: String, value: String },
+    Choose {
+        control: String,
+        value: String,
+    },
     Pick(String),
+    /// Puts a text in the editor, under this name.
+    Open {
+        name: String,
+        text: String,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -102,6 +110,16 @@ pub enum Content {
         holds: bool,
         text: Prose,
     },
+    /// A verdict in a box, under its title.
+    Banner {
+        holds: bool,
+        title: String,
+        text: Prose,
+    },
+    /// A button for each choice of one option, and a menu for each other. What they choose is about
+    /// one function, as a field's value is.
+    Commands(Vec<Choice>),
+    Product(Product),
     Facts(Vec<Fact>),
     Choice(Choice),
     /// Numbers stand side by side, and other fields each on a line.
@@ -146,6 +164,19 @@ impl Content {
             _ => Vec::new(),
         }
     }
+}
+
+/// A matrix to edit, and what it makes of a vector. The matrix comes back as a field's value does,
+/// written `0 1; 1 0`, with `?` for an empty entry.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Product {
+    pub matrix: Field,
+    /// None, or the vector and its image, each with its caption.
+    pub vectors: Vec<(String, Vec<String>)>,
+    /// The image has the colour of a fault.
+    pub is_broken: bool,
 }
 
 /// Something to type. It comes back among the request's choices under `control`, until the reader

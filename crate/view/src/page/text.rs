@@ -51,6 +51,9 @@ pub enum Tone {
     Slot,
     /// Preceded by the shape of its series.
     Marked,
+    /// A verdict, preceded by a tick or a cross.
+    Holds,
+    Fails,
 }
 
 impl Run {

@@ -6,6 +6,7 @@ mod dominance;
 mod evolutions;
 mod formula;
 mod loops;
+mod nests;
 mod phis;
 pub(crate) mod question;
 mod ranges;
@@ -44,6 +45,9 @@ const KINDS: &[Kind] = &[
     kind("chain", "Recurrences", "recurrences", Reading::Whole, evolutions::chains),
     kind("trips", "Trip counts", "recurrences", Reading::Whole, evolutions::counts),
     kind("range", "Ranges", "ranges", Reading::Whole, ranges::paper),
+    kind("distance", "Distances", "nests", Reading::Whole, nests::distances),
+    kind("parallel", "Parallel loops", "nests", Reading::Whole, nests::parallel),
+    kind("legal", "Transformations", "nests", Reading::Whole, nests::legality),
 ];
 
 const fn kind(

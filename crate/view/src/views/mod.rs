@@ -3,6 +3,7 @@
 mod dominance;
 mod graph;
 mod loops;
+pub(crate) mod nests;
 pub(crate) mod ranges;
 mod recurrences;
 mod run;
@@ -35,6 +36,7 @@ const VIEWS: &[View] = &[
     view("ranges", "Ranges", Reading::Whole, ranges::scene),
     view("loops", "Loops", Reading::InstructionsMissing, loops::scene),
     view("recurrences", "Recurrences", Reading::Whole, recurrences::scene),
+    view("nests", "Nests", Reading::Whole, nests::scene),
     view("run", "Run", Reading::Whole, run::scene),
 ];
 

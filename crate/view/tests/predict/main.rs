@@ -71,9 +71,10 @@ fn each_solution_to_each_example_is_accepted() {
     let mut kinds = std::collections::BTreeSet::new();
     for path in paths.filter(|path| !path.ends_with("index.json")) {
         let source = std::fs::read_to_string(&path).unwrap();
-        for kind in
-            ["idom", "frontier", "phis", "version", "uses", "loop", "chain", "trips", "range"]
-        {
+        for kind in [
+            "idom", "frontier", "phis", "version", "uses", "loop", "chain", "trips", "range",
+            "distance", "parallel", "legal",
+        ] {
             let mut student = Student::new(&source, kind);
             for key in student.keys() {
                 let solution = student.solution(&key);
@@ -83,5 +84,5 @@ fn each_solution_to_each_example_is_accepted() {
             }
         }
     }
-    assert_eq!(kinds.len(), 9);
+    assert_eq!(kinds.len(), 12);
 }

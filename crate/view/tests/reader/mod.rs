@@ -8,7 +8,7 @@ use phiscope_view::Workspace;
 use phiscope_view::page::{Frame, Page, Request};
 
 /// Each lesson, as a view and its choices.
-pub const LESSONS: [&str; 24] = [
+pub const LESSONS: [&str; 29] = [
     "graph",
     "graph form=ssa",
     "dominators",
@@ -32,6 +32,11 @@ pub const LESSONS: [&str; 24] = [
     "recurrences fold=*",
     "ssa fold=*,for.head",
     "ssa follow=i pis=on",
+    "nests",
+    "nests goal=perfect",
+    "nests goal=matrix matrix=-1",
+    "nests matrix=2,1;1,1",
+    "nests matrix=1,1,1;0,0,-1;0,1,0",
     "run",
 ];
 

@@ -1,11 +1,11 @@
 //! Statements become blocks and edges.
 
-use phiscope_ir::{Block, EdgeKind, Flags, Op, Reading, Span};
+use phiscope_ir::{self as ir, Block, EdgeKind, Flags, Op, Reading, Span};
 use rustc_hash::FxHashSet;
 
 use super::condition::Targets;
 use super::{Lowerer, Operand};
-use crate::c::syntax::{Expr, Loop, Name, Statement, StatementKind};
+use crate::c::syntax::{Expr, Loop, Name, Statement, StatementKind, Storage};
 use crate::c::types::Type;
 
 /// The labels of one switch.
@@ -16,8 +16,53 @@ pub struct Cases {
     seen: FxHashSet<i64>,
 }
 
+/// `declared` is where the statement declares variables.
+fn outline(kind: &StatementKind, declared: impl Iterator<Item = Span>) -> ir::StatementKind {
+    use ir::StatementKind as Kind;
+    let span = |expr: &Option<Expr>| expr.as_ref().map(|expr| expr.span).unwrap_or_default();
+    match kind {
+        StatementKind::Loop(repeated) if repeated.keyword == "do" => Kind::DoLoop,
+        StatementKind::Loop(repeated) => Kind::Loop {
+            start: repeated.start.as_ref().map(|start| start.span).unwrap_or_default(),
+            test: span(&repeated.condition),
+            step: span(&repeated.step),
+        },
+        StatementKind::Declaration(declaration) => {
+            let variables = declared.filter(|span| !span.is_empty()).count();
+            let defines_a_type = declaration.specifiers.definition.is_some();
+            match variables == declaration.declarators.len() && !defines_a_type {
+                true => Kind::Variables,
+                false => Kind::Declaration {
+                    is_static: declaration.specifiers.storage == Storage::Static,
+                },
+            }
+        }
+        StatementKind::Block(_) => Kind::Block,
+        StatementKind::Switch(..) => Kind::Switch,
+        StatementKind::Break => Kind::Break,
+        StatementKind::Continue => Kind::Continue,
+        StatementKind::Label(_) => Kind::Label,
+        StatementKind::Case(_) => Kind::Case,
+        StatementKind::Goto(_) | StatementKind::Return(_) => Kind::Leave,
+        _ => Kind::Other,
+    }
+}
+
 impl<'s> Lowerer<'s, '_> {
     pub(super) fn statement(&mut self, statement: &Statement<'s>) {
+        let (place, variables) =
+            (self.body.code.f.statements.len(), self.body.code.f.variables.len());
+        let entry =
+            ir::Statement { kind: ir::StatementKind::Other, span: statement.span, inner: 0 };
+        self.body.code.f.statements.push(entry);
+        self.lower_statement(statement);
+        let f = &mut self.body.code.f;
+        let declared = f.variables.values().skip(variables).map(|variable| variable.span);
+        let (kind, inner) = (outline(&statement.kind, declared), f.statements.len() - place - 1);
+        f.statements[place] = ir::Statement { kind, inner: inner as u32, ..entry };
+    }
+
+    fn lower_statement(&mut self, statement: &Statement<'s>) {
         let span = statement.span;
         self.is_muted = false;
         match &statement.kind {
