@@ -29,6 +29,15 @@ impl Sign {
     }
 }
 
+/// `a·b`, unless that overflows. The check is slow at 128 bits, and small numbers need none.
+#[inline]
+pub fn product(a: i128, b: i128) -> Option<i128> {
+    match (i64::try_from(a), i64::try_from(b)) {
+        (Ok(a), Ok(b)) => Some(i128::from(a) * i128::from(b)),
+        _ => a.checked_mul(b),
+    }
+}
+
 /// Both ends are included. Arithmetic that overflows gives [`Interval::ALL`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
@@ -86,12 +95,21 @@ impl Interval {
     pub fn times(self, other: Interval) -> Interval {
         let corners = || {
             let scaled = |by: i128| {
-                let (a, b) = (self.low.checked_mul(by)?, self.high.checked_mul(by)?);
+                let (a, b) = (product(self.low, by)?, product(self.high, by)?);
                 Some(Interval::new(a.min(b), a.max(b)))
             };
             Some(scaled(other.low)?.hull(scaled(other.high)?))
         };
         corners().unwrap_or(Interval::ALL)
+    }
+
+    /// How many leading zeros these unsigned numbers have at `width`.
+    pub fn leading_zeros(self, width: Width) -> Interval {
+        let zeros = |number: i128| width.leading_zeros(number as u128).into();
+        match self.low {
+            0.. => Interval::new(zeros(self.high), zeros(self.low)),
+            _ => Interval::new(0, width.bits().into()),
+        }
     }
 
     /// Where these numbers lie once they are wrapped to `width` and read with `sign`.

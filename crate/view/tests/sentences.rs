@@ -160,7 +160,8 @@ fn pis() {
 fn ranges() {
     let counting = include_str!("../../../public/examples/count-to-100.c");
     let optimism = include_str!("../../../public/examples/optimism.c");
-    check("ranges", &[(counting, "ranges"), (optimism, "ranges")]);
+    let summing = "int f(void) { int s = 0; for (int i = 0; i < 100; i++) s += 3; return s; }";
+    check("ranges", &[(counting, "ranges"), (optimism, "ranges"), (summing, "ranges")]);
 }
 
 #[test]
@@ -189,7 +190,14 @@ fn a_count_names_the_range_that_settles_it() {
 #[test]
 fn each_finding_has_its_reason() {
     use phiscope_view::page::Content;
-    let sources = [FINDINGS, include_str!("../../../public/examples/bounds.c")];
+    let operands = "void f(int n, unsigned u) {
+      int a[300], s = 0;
+      for (int i = 0; i < 100; i++) { a[s] = 9 / (n & 3); s += 3; }
+      use(1 << (n & 7), 1 << (n & 63), n % (u % 5 + 1));
+      if (u < 0) use(0); else use(n / (n & 0), n >> 32);
+    }";
+    let signless = "define i8 @f(i8 %i, i8 %n) {\n%c = icmp ult i8 %i, %n\nbr i1 %c, label %a, label %b\na:\nret i8 %i\nb:\nret i8 0\n}";
+    let sources = [FINDINGS, include_str!("../../../public/examples/bounds.c"), operands, signless];
     let mut text = String::new();
     for source in sources {
         let mut reader = Reader::open(source, "ranges");

@@ -13,6 +13,8 @@ pub enum Finding {
     NeverRuns(Block),
     /// Over the integers, a sum, a difference or a product has these `results`.
     Arithmetic { value: Value, sign: Sign, results: Interval, fits: Verdict },
+    /// A division or a shift is defined only for some second operands, and has one with `range`.
+    Operand { value: Value, range: Range, fits: Verdict },
     /// A load or a store uses `index`, which has `range` there, where there is room for `length` elements. That is `object`,
     /// or else a row of it.
     Index {
@@ -54,6 +56,7 @@ impl Ranges {
             }
             for &value in &data.instructions {
                 found.extend(self.arithmetic(program, value));
+                found.extend(self.operand(program, value));
                 self.indices(program, globals, value, &mut found);
             }
             let barred = data.succs.iter().filter(|&&edge| !self.can_take(edge));
@@ -83,6 +86,28 @@ impl Ranges {
         let is_literal = [a, b].iter().all(|&it| f.int(pis.original(it)).is_some());
         let is_telling = fits == Verdict::Never || fits == Verdict::Always && !is_literal;
         is_telling.then_some(Finding::Arithmetic { value, sign, results, fits })
+    }
+
+    /// An operand about which nothing is known is left out, and so is a harmless literal.
+    fn operand(
+        &self,
+        Program { f, pis, dominators, .. }: Program,
+        value: Value,
+    ) -> Option<Finding> {
+        use BinaryOp::{AShr, LShr, SDiv, SRem, Shl, UDiv, URem};
+        let (Op::Binary(op @ (UDiv | SDiv | URem | SRem | Shl | LShr | AShr)), &[_, by]) =
+            (f[value].op, pis.operands(f, value))
+        else {
+            return None;
+        };
+        let range =
+            self.seen_by(f, dominators, value, by).filter(|it| !it.is_full() && !it.is_empty())?;
+        let fits = match range.allowed_by(op) {
+            allowed if allowed.is_empty() => Verdict::Never,
+            allowed if allowed != range => Verdict::Unproved,
+            _ => f.int(pis.original(by)).is_none().then_some(Verdict::Always)?,
+        };
+        Some(Finding::Operand { value, range, fits })
     }
 
     fn indices(

@@ -56,9 +56,6 @@ pub enum Phase {
     Narrowing,
     /// The loop takes at most so many back edges, which limits how far its phi gets.
     Trips(Loop, u128),
-    /// It is computed only on the trips that pass an exit's test, of which there are so many at
-    /// most. So this phi, which it reads, has yet to take its last step.
-    Passed(Value, u128),
     /// The phi's evolution limits it on any number of trips.
     Evolution,
 }
@@ -74,12 +71,13 @@ pub struct Ranges {
     first_edge: usize,
 }
 
+/// A phi past a test that its loop passes so many `times` at most. It has yet to take its last step.
 #[derive(Clone, Copy, Debug)]
-struct Passed {
+pub struct Passed {
     /// The first block after the test.
     block: Block,
-    range: Range,
-    trips: u128,
+    pub range: Range,
+    pub times: u128,
 }
 
 impl Ranges {
@@ -115,7 +113,7 @@ impl Ranges {
         self.passed_by(f, tree, user, value).map(|it| it.range).or(self.of(value))
     }
 
-    fn passed_by(
+    pub fn passed_by(
         &self,
         f: &Function,
         tree: &Dominators,

@@ -135,8 +135,21 @@ impl<R: FnMut(Event)> Solver<'_, R> {
         self.ranges.ranges[self.ranges.index(node)].expect("an unknown has a range")
     }
 
-    fn evaluate(&self, node: Node) -> Range {
-        self.program.evaluate(node, self.range(node).width(), &self.ranges)
+    /// Meanwhile each phi that `node` reads past its loop's test has the range that it has there.
+    fn evaluate(&mut self, node: Node) -> Range {
+        let (Program { f, dominators, pis, .. }, mut hidden) = (self.program, Vec::new());
+        if let Node::Value(user) = node
+            && !self.ranges.passed.is_empty()
+        {
+            for &phi in pis.operands(f, user) {
+                if let Some(passed) = self.ranges.passed_by(f, dominators, user, phi) {
+                    hidden.push((phi, self.ranges.ranges[phi.index()].replace(passed.range)));
+                }
+            }
+        }
+        let range = self.program.evaluate(node, self.range(node).width(), &self.ranges);
+        hidden.into_iter().rev().for_each(|(phi, whole)| self.ranges.ranges[phi.index()] = whole);
+        range
     }
 
     fn set(&mut self, node: Node, range: Range, phase: Phase) {
@@ -146,28 +159,9 @@ impl<R: FnMut(Event)> Solver<'_, R> {
     }
 
     fn solve_alone(&mut self, node: Node) {
-        self.set(node, self.evaluate(node), Phase::Once);
+        let range = self.evaluate(node);
+        self.set(node, range, Phase::Once);
         self.marks[self.ranges.index(node)] = SOLVED;
-        if !self.ranges.passed.is_empty() {
-            self.narrow_past_test(node);
-        }
-    }
-
-    /// Evaluates `node` again, with each phi as it is once its loop's test has passed. Returns
-    /// whether that narrows it.
-    fn narrow_past_test(&mut self, node: Node) -> bool {
-        let (Program { f, dominators, pis, .. }, before) = (self.program, self.range(node));
-        let Node::Value(user) = node else { return false };
-        for &phi in pis.operands(f, user) {
-            let Some(passed) = self.ranges.passed_by(f, dominators, user, phi) else { continue };
-            let whole = self.ranges.ranges[phi.index()].replace(passed.range);
-            let narrowed = self.range(node).meet(self.evaluate(node));
-            self.ranges.ranges[phi.index()] = whole;
-            if narrowed != self.range(node) {
-                self.set(node, narrowed, Phase::Passed(phi, passed.trips));
-            }
-        }
-        self.range(node) != before
     }
 
     fn solve_cycle(&mut self, members: Vec<Node>) {
@@ -184,7 +178,6 @@ impl<R: FnMut(Event)> Solver<'_, R> {
         cycle.stale.union_with(&cycle.heads);
         self.settle(&mut cycle, narrow);
         cycle.members.iter().for_each(|&node| self.marks[self.ranges.index(node)] = SOLVED);
-        let mut is_limited = false;
         for place in 0..cycle.members.len() {
             if let node @ Node::Value(phi) = cycle.members[place]
                 && cycle.heads[place]
@@ -196,17 +189,9 @@ impl<R: FnMut(Event)> Solver<'_, R> {
                 let passed =
                     passed.map(|it| Passed { range: it.range.meet(self.range(node)), ..it });
                 self.ranges.passed.extend(passed.map(|passed| (phi, passed)));
-                is_limited = true;
             }
         }
-        if is_limited {
-            for place in 0..cycle.members.len() {
-                if self.narrow_past_test(cycle.members[place]) {
-                    cycle.disturb(place);
-                }
-            }
-            self.settle(&mut cycle, narrow);
-        }
+        self.settle(&mut cycle, narrow);
     }
 
     fn limit(&self, phi: Value) -> Option<(Range, Phase, Option<Passed>)> {

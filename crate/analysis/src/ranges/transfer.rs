@@ -27,16 +27,20 @@ impl Range {
         self.pairs(other, op.sign(), |x, y| op.range(x, y, self.width()))
     }
 
+    /// Those of its numbers that `op` can take as its second operand.
+    pub fn allowed_by(self, op: BinaryOp) -> Range {
+        use BinaryOp::*;
+        let bits = || Range::constant(self.width().bits().into(), self.width());
+        match op {
+            UDiv | SDiv | URem | SRem => self.without(0),
+            Shl | LShr | AShr => self.satisfying(Predicate::Ult, bits()),
+            _ => self,
+        }
+    }
+
     pub fn binary(self, op: BinaryOp, other: Range, flags: Flags) -> Range {
         use BinaryOp::*;
-        let width = self.width();
-        let other = match op {
-            UDiv | SDiv | URem | SRem => other.without(0),
-            Shl | LShr | AShr => {
-                other.satisfying(Predicate::Ult, Range::constant(width.bits().into(), width))
-            }
-            _ => other,
-        };
+        let (width, other) = (self.width(), other.allowed_by(op));
         match op {
             Add | Sub | Mul | Shl => self.arithmetic(op, other, flags),
             UDiv => self.by(Operator::UDiv, other),
@@ -141,9 +145,7 @@ impl Range {
                 self.pairs(other, Sign::Unsigned, |x, y| clamped(x.plus(y.negated())))
             }
             Intrinsic::Abs => each(but(1 << (bits - 1)), Sign::Signed, &magnitude),
-            Intrinsic::Ctlz => each(but(0), Sign::Unsigned, &|x| {
-                Interval::new(bits - length(x.high), bits - length(x.low))
-            }),
+            Intrinsic::Ctlz => each(but(0), Sign::Unsigned, &|x| x.leading_zeros(width)),
             Intrinsic::Cttz => each(but(0), Sign::Unsigned, &|x| match x.spread() {
                 0 => Interval::point(bits.min(x.low.trailing_zeros().into())),
                 _ => Interval::new(0, if x.low == 0 { bits } else { length(x.high) - 1 }),

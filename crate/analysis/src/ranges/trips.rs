@@ -56,7 +56,7 @@ impl Program<'_> {
             reached.reduce(Range::union)
         };
         let passed = self.past(id, exit).filter(|_| most > 0).zip(after(most - 1));
-        let passed = passed.map(|(block, range)| Passed { block, range, trips: most as u128 });
+        let passed = passed.map(|(block, range)| Passed { block, range, times: most as u128 });
         Some((after(most)?, Phase::Trips(id, most as u128), passed))
     }
 

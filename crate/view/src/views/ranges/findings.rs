@@ -2,7 +2,7 @@
 
 use phiscope_analysis::ranges::{Finding, Verdict};
 use phiscope_analysis::{Range, Sign};
-use phiscope_ir::{Edge, EdgeKind, Op, Value};
+use phiscope_ir::{BinaryOp, Edge, EdgeKind, Op, Value};
 
 use super::Solution;
 use super::words::{digits, statement};
@@ -16,9 +16,9 @@ impl Solution {
         match finding {
             Finding::NeverTaken(edge) => Some(listing.function[edge].from),
             Finding::NeverRuns(block) => Some(block),
-            Finding::Arithmetic { value, .. } | Finding::Index { address: value, .. } => {
-                listing.function[value].block.expand()
-            }
+            Finding::Arithmetic { value, .. }
+            | Finding::Operand { value, .. }
+            | Finding::Index { address: value, .. } => listing.function[value].block.expand(),
         }
     }
 
@@ -94,6 +94,39 @@ impl Solution {
                     say!(listing, template, sum, results, bits = bits.to_string()),
                 )
             }
+            Finding::Operand { value, range, fits } => {
+                let is_shift = matches!(
+                    f[value].op,
+                    Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr)
+                );
+                let template = match (is_shift, fits) {
+                    (false, Verdict::Always) => "*{code} cannot divide by zero*{known}.",
+                    (false, Verdict::Unproved) => {
+                        "*{code} may divide by zero*{known}. Its range is that of the other cases."
+                    }
+                    (false, Verdict::Never) => {
+                        "*{code} always divides by zero*{known}. So it has no value."
+                    }
+                    (true, Verdict::Always) => {
+                        "*{code} shifts by 0 to {most} bits, as it must*{known}."
+                    }
+                    (true, Verdict::Unproved) => {
+                        "*{code} may shift outside 0 to {most} bits*{known}. Its range is that of the other cases."
+                    }
+                    (true, Verdict::Never) => {
+                        "*{code} always shifts outside 0 to {most} bits*{known}. So it has no value."
+                    }
+                };
+                let by = self.pis.operands(f, value)[1];
+                let known = statements(listing, [by], |_| Some(range));
+                let known = known.first().map(|it| say!(listing, "*:* {it}", it));
+                let (code, most) =
+                    (listing.expression(value), digits(i128::from(range.width().bits()) - 1));
+                (
+                    fits == Verdict::Always,
+                    say!(listing, template, code, known = known.unwrap_or_default(), most),
+                )
+            }
             Finding::Index { address, index, range, object, length, is_row, fits } => {
                 let template = match fits {
                     Verdict::Always => {
@@ -156,10 +189,14 @@ impl Solution {
             Op::Compare(_) => pis.operands(f, origin).to_vec(),
             _ => Vec::new(),
         };
-        let (known, outcome) = (
-            statements(listing, known, |it| self.ranges.of(it)),
-            statement(listing, tested, range),
-        );
+        let outcome = statement(listing, tested, range);
+        let mut named = known.iter().copied().filter(|&it| listing.has_name(it));
+        if let (Some(only), None) = (named.next(), named.next())
+            && self.ranges.of(only).is_some_and(Range::is_full)
+        {
+            return say!(listing, "{outcome} for every number of {only}’s type", outcome, only);
+        }
+        let known = statements(listing, known, |it| self.ranges.of(it));
         match known.is_empty() {
             true => outcome,
             false => say!(listing, "{known}, so {outcome}", known, outcome),
@@ -168,7 +205,7 @@ impl Solution {
 }
 
 /// What is known of those of `values` that are no constants.
-pub fn statements(
+fn statements(
     listing: &Listing,
     values: impl IntoIterator<Item = Value>,
     range: impl Fn(Value) -> Option<Range>,

@@ -66,6 +66,7 @@ pub fn scene(topic: &Topic) -> Scene {
     scene.add(solving);
     scene.frame_with(result, "Step on to watch the ranges grow, widen and narrow.");
     scene.explain_text(with_code("`π`"), "A copy, of which a test is known to hold");
+    scene.explain_text(with_code("`∅`"), "No value: none yet, or none that is defined");
     scene.explain_text(with_code("`max`"), "The greatest number of the type; min is the least");
     scene
 }
@@ -161,7 +162,8 @@ impl Solution {
         findings.retain(|&finding| is_here(self.block_of(listing, finding)));
         findings.sort_by_key(|finding| match finding {
             Finding::Arithmetic { fits: Verdict::Always, .. } => 3,
-            Finding::Index { fits: Verdict::Always, .. } => 2,
+            Finding::Index { fits: Verdict::Always, .. }
+            | Finding::Operand { fits: Verdict::Always, .. } => 2,
             Finding::NeverTaken(_) | Finding::NeverRuns(_) => 1,
             _ => 0,
         });
@@ -169,7 +171,7 @@ impl Solution {
             Vec::from_iter(findings.iter().take(MAX_FINDINGS).map(|&it| self.finding(listing, it)));
         contents.dedup();
         contents.extend(match findings.len() {
-            0 => Some(hint("Nothing about a branch, an overflow or an index.")),
+            0 => Some(hint("Nothing about a branch, an overflow, a division or an index.")),
             1..=MAX_FINDINGS => None,
             count => Some(hint(&format!(
                 "And {} more. Click a block for its own.",
@@ -185,10 +187,19 @@ impl Solution {
             here.clone().filter_map(|&(it, range)| symbolic(listing, &self.pis, it, range));
         let bounds: Vec<Prose> = bounds.take(MAX_FINDINGS).collect();
         let is_number = |it: &&(Value, Range)| !f[it.0].ty.is_pointer() && f[it.0].ty != Type::BOOL;
-        let numbers = Vec::from_iter(here.filter(is_number).copied().take(MAX_LINES + 1));
-        if moment.sections.is_empty() && (1..=MAX_LINES).contains(&numbers.len()) {
+        let mut numbers = Vec::from_iter(here.filter(is_number).copied());
+        let all = numbers.len();
+        if all > MAX_LINES && numbers.iter().any(|it| it.1.as_constant().is_none()) {
+            numbers.retain(|it| it.1.as_constant().is_none());
+        }
+        numbers.truncate(MAX_LINES);
+        if moment.sections.is_empty() && all > 0 {
             let picture = number_lines(listing, &self.pis, &numbers, None, std::iter::empty());
-            moment.sections.push(section("Constraint graph", SCALE, [picture]));
+            let aside = match numbers.len() {
+                shown if shown < all => format!("{shown} of {all}, {SCALE}"),
+                _ => SCALE.into(),
+            };
+            moment.sections.push(section("Constraint graph", &aside, [picture]));
         }
         moment.sections.push(section("What follows", &place, contents));
         moment.sections.extend(

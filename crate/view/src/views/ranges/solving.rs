@@ -9,7 +9,6 @@ use phiscope_figure::{Card, Glyph, Mark};
 use phiscope_ir::{Block, Edge, Op, Value};
 use rustc_hash::FxHashMap;
 
-use super::findings::statements;
 use super::words::{number_lines, sources, spelled, statement};
 use super::{MAX_LINES, Record, SCALE, Solution, annotate};
 use crate::lesson::{Chapter, History, Moment, edge_key};
@@ -134,6 +133,23 @@ impl Solving {
         self.edges[edge].is_some_and(|first| first <= step)
     }
 
+    /// What is known of `input` where `user` reads it.
+    fn input(&self, listing: &Listing, user: Value, input: Value, step: usize) -> Option<Prose> {
+        let (f, ranges) = (&listing.function, &self.solution.ranges);
+        let range = self.range(input, step).filter(|_| listing.has_name(input))?;
+        let is_bounded = ranges.of(input) == Some(range) && listing.added.get(user).is_none();
+        let passed = ranges.passed_by(f, &listing.dominators, user, input).filter(|_| is_bounded);
+        Some(match passed {
+            Some(passed) => say!(
+                listing,
+                "{it} here, past a test that lets the loop go on at most {times}",
+                it = statement(listing, input, passed.range),
+                times = counted(passed.times, "time")
+            ),
+            None => statement(listing, input, range),
+        })
+    }
+
     fn tell(&self, listing: &Listing, value: Value, phase: Phase, step: usize) -> Prose {
         let (f, pis) = (&listing.function, &self.solution.pis);
         let words = |step| self.range(value, step).map(|range| spelled(listing, value, range));
@@ -147,7 +163,9 @@ impl Solving {
                 .collect(),
             false => sources(listing, pis, value).into_iter().map(|it| it.0).collect(),
         };
-        let known = statements(listing, inputs, |it| self.range(it, step));
+        let known = Vec::from_iter(
+            inputs.into_iter().filter_map(|it| self.input(listing, value, it, step)),
+        );
         let known = if known.is_empty() { Prose::new() } else { say!(listing, " {known}.", known) };
         let how = match pis.get(value).and_then(|name| name.constraint) {
             Some(_) => {
@@ -158,16 +176,9 @@ impl Solving {
             }
             None => say!(listing, "The row computes {it}, so", it = listing.expression(value)),
         };
-        let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        let (id, most, last) = match phase {
-            Phase::Trips(id, most) => (Some(id), counted(most, "back edge"), None),
-            Phase::Passed(phi, most) => {
-                let id = f[phi].block.expand().and_then(|it| listing.loops.headed_by(it));
-                let seen = self.solution.ranges.seen_by(f, &listing.dominators, value, phi);
-                (id, counted(most, "time"), seen.map(|range| statement(listing, phi, range)))
-            }
-            _ => Default::default(),
-        };
+        let (id, most) =
+            if let Phase::Trips(id, most) = phase { (Some(id), most) } else { (None, 0) };
+        let most = counted(most, "back edge");
         let template = match phase {
             Phase::Once => "*Evaluate {value}.*{known} {how} {value} gets {range}.",
             Phase::Growth => "*Grow {value}.*{known} {how} {value} grows from {before} to {range}.",
@@ -180,14 +191,11 @@ impl Solving {
             Phase::Trips(..) => {
                 "*Bound {value} by the trips.* {id} takes at most {most}, and the recurrence of {value} limits what each adds, so it shrinks from {before} to {range}."
             }
-            Phase::Passed(..) => {
-                "*Bound {value} by the trips.* It comes after a test that {id} passes at most {most}, so {last} here. {value} shrinks from {before} to {range}."
-            }
             Phase::Evolution => {
                 "*Bound {value} by its recurrence,* which on no trip leaves {range}. Narrowing alone gave {before}."
             }
         };
-        say!(listing, template, value, known, how, before, range, id, most, last)
+        say!(listing, template, value, known, how, before, range, id, most)
     }
 }
 
@@ -250,7 +258,7 @@ impl Chapter for Solving {
                     Phase::Growth => 4,
                     Phase::Widening => 5,
                     Phase::Narrowing => 6,
-                    Phase::Trips(..) | Phase::Passed(..) | Phase::Evolution => 7,
+                    Phase::Trips(..) | Phase::Evolution => 7,
                 };
                 (line, self.tell(listing, value, phase, step))
             }
@@ -333,6 +341,10 @@ impl Chapter for Solving {
             self.ranges.at(value, step).copied().filter(|_| self.solution.is_shown(listing, value))
         });
     }
+}
+
+fn counted(count: u128, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The widest that the range of each value is ever spelled.

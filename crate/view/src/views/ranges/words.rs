@@ -3,10 +3,10 @@
 use phiscope_analysis::pis::Constraint;
 use phiscope_analysis::{Interval, Pis, Range, Sign};
 use phiscope_figure::{Link, NumberLine, NumberLines};
-use phiscope_ir::{Flags, Predicate, Type, Value, Width};
+use phiscope_ir::{Flags, Language, Predicate, Type, Value, Width};
 
 use crate::listing::{Listing, Name, relation};
-use crate::page::{Content, Prose};
+use crate::page::{Content, Font, Prose, Run};
 use crate::prose::say;
 
 /// A number this near to an end of a wide type is told by its distance from there.
@@ -18,6 +18,16 @@ const MAX_PIS: usize = 8;
 pub fn sign_of(listing: &Listing, value: Value) -> Sign {
     let data = &listing.function[value];
     Sign::signed_if(!data.flags.contains(Flags::UNSIGNED) && data.ty != Type::BOOL)
+}
+
+/// LLVM's integers have no sign, so a range that is one interval only when unsigned is read so.
+fn reading(listing: &Listing, value: Value, range: Range) -> Sign {
+    let is_simpler =
+        || intervals(range, Sign::Unsigned).len() < intervals(range, Sign::Signed).len();
+    match listing.function.language {
+        Language::Llvm if is_simpler() => Sign::Unsigned,
+        _ => sign_of(listing, value),
+    }
 }
 
 pub fn digits(number: i128) -> String {
@@ -48,7 +58,8 @@ fn intervals(range: Range, sign: Sign) -> Vec<Interval> {
 
 /// `[0, 99]`, as a range of `value`.
 pub fn spelled(listing: &Listing, value: Value, range: Range) -> String {
-    let (ty, sign, width) = (listing.function[value].ty, sign_of(listing, value), range.width());
+    let (ty, sign, width) =
+        (listing.function[value].ty, reading(listing, value, range), range.width());
     let interval = |it: Interval| {
         format!("[{}, {}]", number(it.low, width, sign), number(it.high, width, sign))
     };
@@ -60,7 +71,10 @@ pub fn spelled(listing: &Listing, value: Value, range: Range) -> String {
         (true, true) if ty.is_pointer() => "{null}".into(),
         (false, false) if ty.is_pointer() => "non-null".into(),
         _ if ty.is_pointer() => "any pointer".into(),
-        _ => Vec::from_iter(intervals(range, sign).into_iter().map(interval)).join(" ∪ "),
+        _ => {
+            let remark = if sign == sign_of(listing, value) { "" } else { " unsigned" };
+            Vec::from_iter(intervals(range, sign).into_iter().map(interval)).join(" ∪ ") + remark
+        }
     }
 }
 
@@ -91,19 +105,23 @@ pub fn symbolic(listing: &Listing, pis: &Pis, value: Value, range: Range) -> Opt
         };
         let bound = f.operands(pi)[1];
         let is_read_alike = predicate.with_sign(sign == Sign::Signed) == predicate;
+        let sign = |predicate| {
+            let run = Run::new(Font::Text, relation(predicate));
+            vec![if is_read_alike { run } else { run.subscript("u") }]
+        };
         if compared == pis.original(pi)
-            && is_read_alike
+            && (is_read_alike || f.language == Language::Llvm && !f[value].ty.is_pointer())
             && listing.has_name(listing.origins().of(bound))
         {
             match predicate.with_sign(true) {
                 Slt | Sle => {
                     _ = above.get_or_insert_with(|| {
-                        say!(listing, " {it} {bound}", it = relation(predicate), bound)
+                        say!(listing, " {it} {bound}", it = sign(predicate), bound)
                     })
                 }
                 Sgt | Sge => {
                     _ = below.get_or_insert_with(|| {
-                        say!(listing, "{bound} {it} ", it = relation(predicate.swapped()), bound)
+                        say!(listing, "{bound} {it} ", it = sign(predicate.swapped()), bound)
                     })
                 }
                 _ => {}
@@ -157,7 +175,7 @@ pub fn number_lines(
     let scale_of = |ranges: &mut dyn Iterator<Item = (Value, Range)>| {
         let mut scale = Vec::new();
         for (value, range) in ranges {
-            let sign = sign_of(listing, value);
+            let sign = reading(listing, value, range);
             let ends = intervals(range, sign).into_iter().flat_map(|it| [it.low, it.high]);
             scale.extend(ends.map(|end| (end, number(end, range.width(), sign))));
         }
@@ -165,7 +183,8 @@ pub fn number_lines(
         // Where types differ, the `max` of one is a plain number to another.
         scale.dedup_by_key(|it| it.0);
         let (first, last) = (scale.first().map(|it| it.0), scale.last().map(|it| it.0));
-        let widths = Vec::from_iter(values.iter().map(|it| (it.1.width(), sign_of(listing, it.0))));
+        let widths =
+            Vec::from_iter(values.iter().map(|it| (it.1.width(), reading(listing, it.0, it.1))));
         if widths.windows(2).any(|pair| pair[0] != pair[1]) {
             let inner = scale.iter_mut().filter(|it| Some(it.0) != first && Some(it.0) != last);
             inner.for_each(|it| it.1 = digits(it.0));
@@ -181,7 +200,7 @@ pub fn number_lines(
             true => vec![listing.name_run(Name::Value(value))],
             false => crate::prose::to_figure(vec![listing.value(value)]),
         },
-        intervals: intervals(range, sign_of(listing, value))
+        intervals: intervals(range, reading(listing, value, range))
             .iter()
             .map(|it| (it.low, it.high))
             .collect(),
