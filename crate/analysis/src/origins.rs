@@ -11,7 +11,7 @@ pub struct Origins(SecondaryMap<Value, PackedOption<Value>>);
 
 impl Origins {
     pub fn new(f: &Function, dominators: &Dominators) -> Origins {
-        let mut origins = Origins(SecondaryMap::new());
+        let mut origins = Origins(f.value_map());
         let unreachable = f.blocks.keys().filter(|&block| !dominators.is_reachable(block));
         for block in dominators.order().iter().copied().chain(unreachable) {
             for &value in &f[block].instructions {

@@ -3,7 +3,6 @@
 use cranelift_entity::SecondaryMap;
 use phiscope_ir::{Block, Edge, Function, Op, Value};
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 /// Operand `index` of `user`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,22 +26,34 @@ impl Use {
 
 /// Markers do not count as uses.
 #[derive(Clone, Debug)]
-pub struct Uses(SecondaryMap<Value, SmallVec<[Use; 1]>>);
+pub struct Uses {
+    /// Where each value's lie in `all`.
+    places: SecondaryMap<Value, (u32, u32)>,
+    all: Vec<Use>,
+}
 
 impl Uses {
     pub fn new(f: &Function) -> Uses {
-        let mut uses = Uses(SecondaryMap::with_capacity(f.values.len()));
-        for user in f.instructions().filter(|&user| !f.is_marker(user)) {
-            for (index, &operand) in f.operands(user).iter().enumerate() {
-                uses.0[operand].push(Use { user, index });
+        let users: Vec<Value> = f.instructions().filter(|&user| !f.is_marker(user)).collect();
+        let (mut places, mut total) = (f.value_map::<(u32, u32)>(), 0);
+        users.iter().flat_map(|&user| f.operands(user)).for_each(|&used| places[used].1 += 1);
+        for place in places.values_mut() {
+            (*place, total) = ((total, total), total + place.1);
+        }
+        let mut all = vec![Use { user: Value::from_u32(0), index: 0 }; total as usize];
+        for user in users {
+            for (index, &used) in f.operands(user).iter().enumerate() {
+                all[places[used].1 as usize] = Use { user, index };
+                places[used].1 += 1;
             }
         }
-        uses
+        Uses { places, all }
     }
 
     /// In source order.
     pub fn of(&self, value: Value) -> &[Use] {
-        &self.0[value]
+        let (start, end) = self.places[value];
+        &self.all[start as usize..end as usize]
     }
 }
 

@@ -153,6 +153,13 @@ impl Function {
         self.texts.reserve(6 * values);
     }
 
+    /// A side table that need not grow as it is filled.
+    pub fn value_map<T: Clone + Default>(&self) -> SecondaryMap<Value, T> {
+        let mut map = SecondaryMap::new();
+        map.resize(self.values.len());
+        map
+    }
+
     pub fn add_text(&mut self, text: &str) -> Text {
         let start = self.texts.len();
         self.texts.push_str(text);

@@ -73,17 +73,26 @@ impl Algebra {
     }
 
     pub fn sum(&mut self, width: Width, mut constant: u128, addends: &[(Expr, u128)]) -> Expr {
+        if let (0, &[(only, 1)]) = (constant, addends) {
+            return only;
+        }
         let mut terms = Terms::new();
+        let mut add = |term: Expr, by: u128| match terms.iter().position(|known| known.0 >= term) {
+            Some(place) if terms[place].0 == term => {
+                terms[place].1 = terms[place].1.wrapping_add(by)
+            }
+            Some(place) => terms.insert(place, (term, by)),
+            None => terms.push((term, by)),
+        };
         for &(addend, by) in addends {
             debug_assert_eq!(self.width(addend), width);
-            let (part, inner) = self.terms(addend);
-            constant = constant.wrapping_add(part.wrapping_mul(by));
-            for (term, coefficient) in inner {
-                let coefficient = coefficient.wrapping_mul(by);
-                match terms.binary_search_by_key(&term, |&(known, _)| known) {
-                    Ok(place) => terms[place].1 = terms[place].1.wrapping_add(coefficient),
-                    Err(place) => terms.insert(place, (term, coefficient)),
+            match *self.node(addend) {
+                Node::Const(part) => constant = constant.wrapping_add(part.wrapping_mul(by)),
+                Node::Sum(part, ref inner) => {
+                    constant = constant.wrapping_add(part.wrapping_mul(by));
+                    inner.iter().for_each(|&(term, own)| add(term, own.wrapping_mul(by)));
                 }
+                _ => add(addend, by),
             }
         }
         terms.retain(|(_, by)| {

@@ -81,13 +81,7 @@ impl Algebra {
             Node::Binary(op, a, b) => op.range(read(a, op.sign()), read(b, op.sign()), width),
             Node::Extend(sign, e) => read(e, sign),
             Node::Trunc(e) => range(e),
-            Node::Ctlz(e) => match read(e, Sign::Unsigned) {
-                Interval { low: low @ 0.., high } => {
-                    let zeros = |number: i128| width.leading_zeros(number as u128).into();
-                    Interval::new(zeros(high), zeros(low))
-                }
-                _ => Interval::new(0, width.bits().into()),
-            },
+            Node::Ctlz(e) => read(e, Sign::Unsigned).leading_zeros(width),
             Node::Chain(chain) => match chain.op {
                 ChainOp::LShr | ChainOp::UDiv => {
                     read(chain.start, Sign::Unsigned).hull(Interval::point(0))

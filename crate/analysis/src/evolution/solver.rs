@@ -65,7 +65,7 @@ impl<'a> Solver<'a> {
             guards: Guards { f, dominators, origins },
             memory: Memory::new(f, dominators, loops, origins),
             algebra: Algebra::new(header_ranks.collect(), f.values.len()),
-            exprs: SecondaryMap::with_capacity(f.values.len()),
+            exprs: f.value_map(),
             promises: FxHashMap::default(),
             recurrences: FxHashMap::default(),
             solved_leaves: 0,

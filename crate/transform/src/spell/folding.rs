@@ -3,7 +3,6 @@
 use cranelift_entity::SecondaryMap;
 use phiscope_analysis::Uses;
 use phiscope_ir::{Block, Flags, Function, Language, Op, Value, Variable};
-use rustc_hash::FxHashMap;
 
 use super::has_short_form;
 
@@ -14,10 +13,11 @@ const MAX_LLVM_WIDTH: usize = 34;
 pub type Folded = SecondaryMap<Value, bool>;
 
 pub fn folded(f: &Function, uses: &Uses) -> Folded {
-    let (mut folded, mut widths, mut rows) = Default::default();
+    let (mut folded, mut widths, mut rows) = (f.value_map(), f.value_map(), f.value_map());
+    let mut next_set = SecondaryMap::new();
     for block in f.blocks.keys() {
         fold_short(f, uses, block, &mut folded, &mut widths);
-        unfold_stale(f, uses, block, &mut folded, &mut rows);
+        unfold_stale(f, uses, block, &mut folded, &mut rows, &mut next_set);
     }
     folded
 }
@@ -65,18 +65,24 @@ fn fold_short(
     };
     for &value in f[block].instructions.iter().filter(|&&value| !f.is_marker(value)) {
         folded[value] = can_fold(f, uses, value);
-        let is_inlined = |&operand: &Value| folded[operand] && f.variable_read(operand).is_none();
-        let (mut inlined, named): (Vec<Value>, Vec<Value>) =
-            f.operands(value).iter().copied().partition(is_inlined);
-        let inlined_width: usize = inlined.iter().map(|&operand| widths[operand]).sum();
-        let named_width: usize = named.into_iter().map(name_width).sum();
-        let mut width = overhead(f, value) + inlined_width + named_width;
-        inlined.sort_by_key(|&operand| widths[operand]);
+        // The width of a read is its name's.
+        if f.variable_read(value).is_some() {
+            continue;
+        }
+        let is_inlined = |folded: &Folded, it: Value| folded[it] && f.variable_read(it).is_none();
+        let operands = f.operands(value).iter().copied();
+        let width_of = |it| if is_inlined(folded, it) { widths[it] } else { name_width(it) };
+        let mut width = overhead(f, value) + operands.clone().map(width_of).sum::<usize>();
         // `x = …` is no longer than `%5 = …` would be.
-        while width > limit && !matches!(f[value].op, Op::Set(_)) {
-            let Some(widest) = inlined.pop() else { break };
-            folded[widest] = false;
-            width = width - widths[widest] + name_width(widest);
+        if width > limit && !matches!(f[value].op, Op::Set(_)) {
+            let mut inlined: Vec<Value> = operands.filter(|&it| is_inlined(folded, it)).collect();
+            inlined.sort_by_key(|&operand| widths[operand]);
+            while width > limit
+                && let Some(widest) = inlined.pop()
+            {
+                folded[widest] = false;
+                width = width - widths[widest] + name_width(widest);
+            }
         }
         widths[value] = width;
     }
@@ -101,22 +107,24 @@ fn unfold_stale(
     block: Block,
     folded: &mut Folded,
     rows: &mut SecondaryMap<Value, usize>,
+    next_set: &mut SecondaryMap<Variable, Option<(Block, usize)>>,
 ) {
-    let mut next_set = FxHashMap::<Variable, usize>::default();
     let (mut next_write, mut next_access) = (usize::MAX, usize::MAX);
     for (place, &value) in f[block].instructions.iter().enumerate().rev() {
         let barrier = match f[value].op {
             Op::Load => next_write,
             Op::Call => next_access,
-            _ => (f.variable_read(value).and_then(|variable| next_set.get(&variable).copied()))
-                .unwrap_or(usize::MAX),
+            _ => match f.variable_read(value).and_then(|variable| next_set[variable]) {
+                Some((home, row)) if home == block => row,
+                _ => usize::MAX,
+            },
         };
         let last_row = uses.of(value).iter().map(|using| rows[using.user]).max();
         folded[value] &= last_row.is_some_and(|row| row <= barrier);
         let row = last_row.filter(|_| folded[value]).unwrap_or(place);
         rows[value] = row;
         match f[value].op {
-            Op::Set(variable) => _ = next_set.insert(variable, row),
+            Op::Set(variable) => next_set[variable] = Some((block, row)),
             Op::Load => next_access = next_access.min(row),
             Op::Store | Op::Call | Op::Other | Op::Unread => {
                 (next_write, next_access) = (next_write.min(row), next_access.min(row))

@@ -60,6 +60,8 @@ impl<'a, R: FnMut(Event)> Renamer<'a, R> {
             Stack { top: undefined, undefined, next_version: 0 }
         };
         let stacks = variables.map(empty_stack).collect();
+        f.renamed_reads.resize(f.values.len());
+        f.versions.resize(f.values.len());
         Renamer { f, report, stacks, buried: Vec::new(), slots: SecondaryMap::new() }
     }
 

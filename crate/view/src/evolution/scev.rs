@@ -1,5 +1,6 @@
 //! Expressions as LLVM prints a SCEV, with the few forms that it lacks.
 
+use std::cell::RefCell;
 use std::fmt::Write;
 
 use cranelift_entity::SecondaryMap;
@@ -9,11 +10,14 @@ use phiscope_analysis::algebra::{
 use phiscope_analysis::evolution::Condition;
 use phiscope_analysis::{Loop, Sign};
 use phiscope_ir::{Function, Language, Op, Value, Width};
+use rustc_hash::FxHashMap;
 
 use crate::Subject;
 
 /// Some forms repeat an operand, so a small expression can print long.
 const MAX_LENGTH: usize = 8000;
+/// An expression of so many nodes is spelt only once.
+const KEPT_SIZE: u32 = 6;
 
 pub struct Scev<'a> {
     subject: &'a Subject,
@@ -21,6 +25,7 @@ pub struct Scev<'a> {
     algebra: &'a Algebra,
     /// For a temporary, the first variable version that it is assigned to.
     assigned: SecondaryMap<Value, Option<Value>>,
+    kept: RefCell<FxHashMap<(Expr, bool), Box<str>>>,
 }
 
 impl<'a> Scev<'a> {
@@ -32,7 +37,7 @@ impl<'a> Scev<'a> {
                 assigned[evolutions.origins.of(set)].get_or_insert(set);
             }
         }
-        Scev { subject, f, algebra: &evolutions.algebra, assigned }
+        Scev { subject, f, algebra: &evolutions.algebra, assigned, kept: RefCell::default() }
     }
 
     /// Without a sigil. A temporary that no variable holds is `t.17`.
@@ -53,7 +58,7 @@ impl<'a> Scev<'a> {
     }
 
     pub fn of_value(&self, value: Value) -> Option<String> {
-        let (evolutions, mut out) = (self.subject.evolutions(), String::new());
+        let (evolutions, mut out) = (self.subject.evolutions(), String::with_capacity(120));
         let e = evolutions.of(value)?;
         let exact = evolutions.recurrence(value).and_then(|recurrence| {
             recurrence.exact.filter(|_| self.algebra.as_affine(e, recurrence.id).is_some())
@@ -100,6 +105,20 @@ impl<'a> Scev<'a> {
     /// With `is_pointer`, one part of `e` is the base, and needs no `ptrtoint`.
     fn write(&self, out: &mut String, e: Expr, is_pointer: bool) -> Option<()> {
         (out.len() < MAX_LENGTH).then_some(())?;
+        if self.algebra.size(e) < KEPT_SIZE {
+            return self.spell(out, e, is_pointer);
+        }
+        if let Some(text) = self.kept.borrow().get(&(e, is_pointer)) {
+            out.push_str(text);
+            return (out.len() < MAX_LENGTH).then_some(());
+        }
+        let start = out.len();
+        self.spell(out, e, is_pointer)?;
+        self.kept.borrow_mut().insert((e, is_pointer), out[start..].into());
+        (out.len() < MAX_LENGTH).then_some(())
+    }
+
+    fn spell(&self, out: &mut String, e: Expr, is_pointer: bool) -> Option<()> {
         let width = self.algebra.width(e);
         match *self.algebra.node(e) {
             Node::Const(0) if is_pointer => out.push_str("null"),
@@ -125,9 +144,10 @@ impl<'a> Scev<'a> {
                     Node::Extend(Sign::Unsigned, _) => "zext",
                     _ => "trunc",
                 };
-                write!(out, "({cast} i{} ", self.algebra.width(inner).bits()).ok()?;
+                let mut digits = itoa::Buffer::new();
+                out.extend(["(", cast, " i", digits.format(self.algebra.width(inner).bits()), " "]);
                 self.write(out, inner, false)?;
-                write!(out, " to i{})", width.bits()).ok()?;
+                out.extend([" to i", digits.format(width.bits()), ")"]);
             }
             Node::Ctlz(inner) => self.list(out, "ctlz(", &[inner], "", false)?,
             Node::Choose(top, count) => self.binomial(out, top, count, width)?,
@@ -262,7 +282,7 @@ impl<'a> Scev<'a> {
         out.push('{');
         for link in self.algebra.links(e, id) {
             self.write(out, link.start, is_pointer && last == e)?;
-            write!(out, ",{},", chain_operator(link.op)).ok()?;
+            out.extend([",", chain_operator(link.op), ","]);
             last = link.step;
         }
         self.write(out, last, false)?;
@@ -298,8 +318,12 @@ fn constant(out: &mut String, number: u128, width: Width) {
 }
 
 fn sigiled(out: &mut String, sigil: char, name: &str) {
-    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._$-".contains(&byte));
-    let quote = if is_plain { "" } else { "\"" };
     out.push(sigil);
-    out.extend([quote, name, quote]);
+    match name
+        .bytes()
+        .all(|it| it.is_ascii_alphanumeric() || matches!(it, b'.' | b'_' | b'$' | b'-'))
+    {
+        true => out.push_str(name),
+        false => out.extend(["\"", name, "\""]),
+    }
 }

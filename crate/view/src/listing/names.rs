@@ -1,5 +1,7 @@
 //! What blocks, loops, variables and values are called, and the picks that stand for them.
 
+use std::cell::LazyCell;
+
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use phiscope_analysis::{Loop, Uses};
 use phiscope_figure as figure;
@@ -69,18 +71,16 @@ impl Names {
         }
         let is_temporary = |&value: &Value| {
             let is_version = f.versions[value].is_some() || matches!(f[value].op, Op::Set(_));
-            f.name_of(value).is_empty()
-                && !is_version
-                && !folded[value]
+            !folded[value]
                 && !uses.of(value).is_empty()
+                && !is_version
+                && f.name_of(value).is_empty()
         };
         let mut temporaries = SecondaryMap::new();
-        let named: FxHashSet<&str> = f
-            .values
-            .keys()
-            .map(|value| f.name_of(value))
-            .filter(|name| name.starts_with('t'))
-            .collect();
+        let named = LazyCell::new(|| {
+            let names = f.values.keys().map(|value| f.name_of(value));
+            FxHashSet::from_iter(names.filter(|name| name.starts_with('t')))
+        });
         let is_free =
             |name: String| !taken_by_variables.contains(&name) && !named.contains(&name[..]);
         let numbers = (1..).filter(|number| is_free(format!("t{number}")));

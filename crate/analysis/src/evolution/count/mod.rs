@@ -52,8 +52,12 @@ impl Solver<'_> {
                     .map(|limit| limit.integer),
             };
             let limits = &mut self.limits[id];
-            limits
-                .extend(limit.filter(|limit| limits.len() < MAX_LIMITS && !limits.contains(limit)));
+            if let Some(limit) =
+                limit.filter(|it| limits.len() < MAX_LIMITS && !limits.contains(it))
+            {
+                limits.push(limit);
+                self.prover.unproved.clear();
+            }
         }
         let inputs = self.hints.inputs(id, exits.len());
         self.knowing(inputs, id, |solver| solver.trips[id] = solver.summary(id, exits));

@@ -16,8 +16,7 @@ impl Solver<'_> {
         let by = goal.coefficient(unknown);
         let replaced = |solver: &mut Self, new: Expr| {
             let new = Linear::of(new, &mut solver.algebra);
-            let goal = new
-                .and_then(|new| goal.clone().plus(&Linear::unknown(unknown), -by)?.plus(&new, by));
+            let goal = new.and_then(|new| goal.without(unknown).plus(&new, by));
             solver.search(goal, scope, facts_left - 1)
         };
         if let Some((op, a, b)) = self.as_operation(unknown) {

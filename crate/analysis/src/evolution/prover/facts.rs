@@ -22,7 +22,7 @@ const MAX_NESTING: u32 = 3;
 const MAX_BITS: u32 = 120;
 
 /// The nearest guard that holds at some place. It leads on to the others.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Scope(Option<u32>);
 
 pub struct Guard {

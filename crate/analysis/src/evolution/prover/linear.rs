@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::algebra::{Algebra, ChainOp, EXACT, Expr, gcd};
+use crate::interval::product;
 use crate::{Interval, Sign};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,16 +19,19 @@ impl Linear {
         let (constant, terms) = algebra.terms(e);
         let mut linear = Linear { constant: constant as i128, ..Linear::default() };
         for (term, by) in terms {
-            let mut part = Linear::unknown(term);
-            if let Some(chain) = algebra.as_polynomial(term) {
-                let zero = algebra.constant(0, EXACT);
-                let (growth, times) = match algebra.as_integer(chain.step) {
-                    Some(step) => (algebra.trips_of(chain.id), step),
-                    None => (algebra.chain(chain.id, zero, ChainOp::Add, chain.step), 1),
-                };
-                part = Linear::of(chain.start, algebra)?.plus(&Linear::unknown(growth), times)?;
-            }
-            linear = linear.plus(&part, by as i128)?;
+            let Some(chain) = algebra.as_polynomial(term) else {
+                linear.add(term, by as i128)?;
+                continue;
+            };
+            let (growth, times) = match algebra.as_integer(chain.step) {
+                Some(step) => (algebra.trips_of(chain.id), step),
+                None => {
+                    let zero = algebra.constant(0, EXACT);
+                    (algebra.chain(chain.id, zero, ChainOp::Add, chain.step), 1)
+                }
+            };
+            linear = linear.plus(&Linear::of(chain.start, algebra)?, by as i128)?;
+            linear.add(growth, product(times, by as i128)?)?;
         }
         Some(linear)
     }
@@ -42,16 +46,32 @@ impl Linear {
 
     /// `self + by·other`, unless that overflows.
     pub fn plus(mut self, other: &Linear, by: i128) -> Option<Linear> {
-        self.constant = self.constant.checked_add(other.constant.checked_mul(by)?)?;
+        self.constant = self.constant.checked_add(product(other.constant, by)?)?;
         for &(unknown, coefficient) in &other.terms {
-            let added = coefficient.checked_mul(by)?;
-            match self.terms.binary_search_by_key(&unknown, |term| term.0) {
-                Ok(place) => self.terms[place].1 = self.terms[place].1.checked_add(added)?,
-                Err(place) => self.terms.insert(place, (unknown, added)),
-            }
+            self.add(unknown, product(coefficient, by)?)?;
         }
-        self.terms.retain(|term| term.1 != 0);
         Some(self)
+    }
+
+    fn add(&mut self, unknown: Expr, by: i128) -> Option<()> {
+        match self.terms.iter().position(|term| term.0 >= unknown) {
+            _ if by == 0 => {}
+            Some(place) if self.terms[place].0 != unknown => {
+                self.terms.insert(place, (unknown, by))
+            }
+            Some(place) => match self.terms[place].1.checked_add(by)? {
+                0 => _ = self.terms.remove(place),
+                sum => self.terms[place].1 = sum,
+            },
+            None => self.terms.push((unknown, by)),
+        }
+        Some(())
+    }
+
+    pub fn without(&self, unknown: Expr) -> Linear {
+        let mut rest = Linear { constant: self.constant, terms: SmallVec::new() };
+        self.terms.iter().filter(|term| term.0 != unknown).for_each(|&term| rest.terms.push(term));
+        rest
     }
 
     pub fn times(&self, by: i128) -> Option<Linear> {
@@ -92,7 +112,7 @@ pub fn least_multiple(unknown: Expr, by: i128, algebra: &Algebra) -> Option<i128
     let end = if by > 0 { range.low } else { range.high };
     (end != i128::MIN && end != i128::MAX).then_some(())?;
     // The end moves inwards to the next number that has the unknown's trailing zeros.
-    let unit = 1 << algebra.trailing_zeros(unknown).min(64);
-    let spare = if by > 0 { (-end).rem_euclid(unit) } else { -end.rem_euclid(unit) };
-    end.checked_add(spare)?.checked_mul(by)
+    let low_bits = (1 << algebra.trailing_zeros(unknown).min(64)) - 1;
+    let spare = if by > 0 { -end & low_bits } else { -(end & low_bits) };
+    product(end.checked_add(spare)?, by)
 }

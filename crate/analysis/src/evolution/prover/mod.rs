@@ -10,6 +10,7 @@ mod linear;
 
 use cranelift_entity::SecondaryMap;
 use phiscope_ir::{Block, Value};
+use rustc_hash::FxHashSet;
 
 use super::Ground;
 use super::solver::Solver;
@@ -33,6 +34,8 @@ pub(super) struct Prover {
     /// Values whose ranges are taken as known, and forms that are at least zero by each.
     ranges: Vec<(Value, Range)>,
     ranged: Vec<(usize, Linear)>,
+    /// Expressions that could not be shown to lie between two numbers, with the limits so far.
+    pub unproved: FxHashSet<(Expr, i128, i128, Scope)>,
     fuel: u32,
     /// How many guards are being turned into facts, each for the sake of the one before.
     nesting: u32,
@@ -51,10 +54,19 @@ impl Solver<'_> {
     }
 
     pub(super) fn proves_within(&mut self, e: Expr, range: Interval, scope: Scope) -> bool {
-        self.attempt(|solver| {
+        let is_bare = self.prover.supposed.is_empty() && self.prover.ranged.is_empty();
+        let question = (e, range.low, range.high, scope);
+        if is_bare && self.prover.unproved.contains(&question) {
+            return false;
+        }
+        let holds = self.attempt(|solver| {
             solver.proves_at_least(e, range.low, scope)
                 && solver.proves_at_most(e, range.high, scope)
-        })
+        });
+        if is_bare && !holds && self.prover.nesting == 0 {
+            self.prover.unproved.insert(question);
+        }
+        holds
     }
 
     pub(super) fn proves_nonzero(&mut self, e: Expr, scope: Scope) -> bool {
@@ -144,9 +156,8 @@ impl Solver<'_> {
             })
         };
         let by_range = |solver: &mut Self| {
-            let rest = goal.clone().plus(&Linear::unknown(unknown), -by);
-            let relaxed =
-                rest.and_then(|rest| rest.offset(least_multiple(unknown, by, &solver.algebra)?));
+            let least = least_multiple(unknown, by, &solver.algebra);
+            let relaxed = least.and_then(|least| goal.without(unknown).offset(least));
             solver.search(relaxed, scope, facts_left)
         };
         by_guard(self)
