@@ -1,5 +1,5 @@
 //! Lays out each function of at least MIN_BLOCKS blocks, and has Graphviz's `dot` lay out the
-//! same boxes and edges.
+//! same boxes and edges. Lists the ten whose crossings compare worst, and the total.
 //!
 //! `cargo run --release --example layout -- MIN_BLOCKS FILE...`
 
@@ -14,6 +14,7 @@ use phiscope_view::Workspace;
 use phiscope_view::page::Request;
 
 const RUNS: usize = 5;
+const LISTED: usize = 10;
 const POINTS_PER_INCH: f64 = 72.0;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
@@ -24,7 +25,7 @@ fn main() -> Fallible<()> {
     let mut arguments = std::env::args().skip(1);
     let min_blocks: u32 = arguments.next().ok_or("expected MIN_BLOCKS FILE...")?.parse()?;
     let start_up = graphviz("")?[0];
-    let (mut count, mut our_total, mut their_total) = (0, [0.0; 3], [0.0; 3]);
+    let (mut rows, mut our_total, mut their_total) = (Vec::new(), [0.0; 3], [0.0; 3]);
     println!("| Function | Blocks | ms | dot | Ratio | Crossings | dot | Megapixels | dot |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     for path in arguments {
@@ -38,13 +39,16 @@ fn main() -> Fallible<()> {
             let ours = [time, crossings(figure, &layout) as f64, area];
             let mut theirs = graphviz(&statements(figure, &layout))?;
             theirs[0] -= start_up;
-            print_row(&entry.name, &entry.blocks.to_string(), ours, theirs);
-            count += 1;
+            rows.push((entry.name, entry.blocks, ours, theirs));
             our_total = std::array::from_fn(|index| our_total[index] + ours[index]);
             their_total = std::array::from_fn(|index| their_total[index] + theirs[index]);
         }
     }
-    print_row(&format!("All {count}"), "", our_total, their_total);
+    rows.sort_by_key(|(_, _, ours, theirs)| (theirs[1] - ours[1]) as i64);
+    for (name, blocks, ours, theirs) in rows.iter().take(LISTED) {
+        print_row(&format!("{name:.40}"), &blocks.to_string(), *ours, *theirs);
+    }
+    print_row(&format!("All {}", rows.len()), "", our_total, their_total);
     Ok(())
 }
 

@@ -123,3 +123,41 @@ fn a_name_that_is_no_variable_is_refused() {
     assert!(reader.page.panel.accepts("follow", "lost").is_err());
     assert_eq!(reader.steps(), Reader::open(NEST, "ssa").steps());
 }
+
+const DEEP: &str = "int f(int n, int m, int k, unsigned u) {
+  int s = 0, t = 1;
+  for (int i = 0; i < n; i++) for (int j = 0; j < m; j++) for (int l = 0; l < k; l++)
+    for (unsigned q = j; q <= u + m * k; q += 2) { s += q; t *= 2; }
+  return s + t;
+}";
+
+#[test]
+fn a_long_caption_says_that_it_has_a_condition_and_is_not_cut() {
+    let reader = Reader::open(DEEP, "recurrences");
+    let innermost = reader.parts.iter().find(|part| part.contains("region depth4")).unwrap();
+    assert!(innermost.contains("on a condition") && !innermost.contains('…'), "{innermost}");
+}
+
+/// It cannot avoid the arcs around the φ that it leaves, as those close on both sides.
+#[test]
+fn an_outer_arc_crosses_only_the_inner_arcs_that_enclose_its_start() {
+    let reader = Reader::open(DEEP, "recurrences");
+    let figure = reader.workspace.figure().unwrap();
+    let layout = phiscope_figure::Layout::new(figure);
+    let lines = Vec::from_iter(
+        figure.arcs.iter().enumerate().map(|(i, arc)| (arc, layout.arc_line(i, arc))),
+    );
+    let is_between = |at: i32, a: i32, b: i32| a.min(b) < at && at < a.max(b);
+    for (arc, line) in &lines {
+        for (other, across) in &lines {
+            let cuts = |level: &[phiscope_figure::Point]| {
+                across.windows(2).any(|upright| {
+                    is_between(upright[0].x, level[0].x, level[1].x)
+                        && is_between(level[0].y, upright[0].y, upright[1].y)
+                })
+            };
+            let encloses = other.phi.card == arc.update.card && other.phi.row < arc.update.row;
+            assert_eq!(line.windows(2).any(cuts), encloses, "{:?} and {:?}", arc.phi, other.phi);
+        }
+    }
+}

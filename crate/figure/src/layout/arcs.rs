@@ -20,7 +20,8 @@ use crate::{Arc, Place};
 const FIRST_LANE: i32 = 28;
 const DROP_PITCH: i32 = 7;
 /// How far below a row's middle the arcs that share it run: the first ones between the chips.
-const ROW_OFFSETS: [i32; 5] = [0, 10, -9, 5, -5];
+/// One that leaves a phi's row runs above the arc that ends there, and so need not cross it.
+const ROW_OFFSETS: [i32; 5] = [0, -10, 10, 5, -5];
 const CHIP_GAP: i32 = 8;
 /// More arcs than this in one region are drawn finer, with tight corners.
 const MAX_UNCROWDED: i32 = 6;

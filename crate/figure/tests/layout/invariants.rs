@@ -122,7 +122,7 @@ fn lines_avoid_cards(figure: &Figure, layout: &Layout) {
         for (end, place) in [(line[0], arc.update), (line[line.len() - 1], arc.phi)] {
             let row = layout.row_rect(place);
             assert!(
-                end.x == row.right() && row.y < end.y && end.y < row.bottom(),
+                end.x == row.right() && row.y <= end.y && end.y < row.bottom(),
                 "arc {index} misses its row"
             );
         }

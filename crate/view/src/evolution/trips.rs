@@ -9,7 +9,7 @@ use super::maths::{Maths, bits};
 use super::{Formula, naming, reasons};
 use crate::listing::Listing;
 use crate::page::{Fact, Prose};
-use crate::prose::{muted, plain, say};
+use crate::prose::{muted, plain, say, to_figure, to_text};
 
 /// "max(n, 0) trips", "at most 10 trips", "never ends" or "trips unknown".
 pub fn caption(listing: &Listing, id: Loop) -> Prose {
@@ -21,6 +21,26 @@ pub fn caption(listing: &Listing, id: Loop) -> Prose {
         (_, Some(bound)) => say!(listing, "at most {trips}", trips = counted(listing, id, bound)),
         _ => plain("trips unknown"),
     }
+}
+
+/// The caption for a loop's chip. What would be cut off there is left to the panel, and said to be.
+pub fn chip(listing: &Listing, id: Loop) -> phiscope_figure::Text {
+    const MAX_CHARACTERS: usize = 64;
+    let fits = |prose: &Prose| to_text(prose).chars().count() <= MAX_CHARACTERS;
+    let (trips, whole) = (listing.evolutions().trips(id), caption(listing, id));
+    let Some(count) = trips.exact.as_ref().or(trips.bound.as_ref()).filter(|_| !fits(&whole))
+    else {
+        return to_figure(whole);
+    };
+    let is_certain = reasons::conditions(listing, id, &count.premises).is_empty();
+    let terms = plain(if is_certain { "" } else { ", on a condition" });
+    let (template, otherwise) = match trips.exact {
+        Some(_) => ("{number} trips{terms}", "trips by a long formula{terms}"),
+        None => ("at most {number} trips{terms}", "trips bounded by a long formula{terms}"),
+    };
+    let number = number(listing, id, count, count.trips).as_argument();
+    let brief = Some(say!(listing, template, number, terms)).filter(fits);
+    to_figure(brief.unwrap_or_else(|| say!(listing, otherwise, terms)))
 }
 
 /// An `assert` or an `assume` in the loop, at which a run may stop.

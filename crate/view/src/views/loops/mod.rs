@@ -32,7 +32,7 @@ pub fn scene(topic: &Topic) -> Scene {
         && !(f.language == Language::Tac && is_bare_graph()))
     .then(|| topic.in_ssa(Flavor::Pruned));
     for (counted, id) in counted.iter().flat_map(|it| it.loops.ids().map(move |id| (it, id))) {
-        scene.figure.regions[id.index()].detail = to_figure(trips::caption(counted, id));
+        scene.figure.regions[id.index()].detail = trips::chip(counted, id);
     }
     let (listing, regions) = (&scene.listing, scene.figure.regions.len());
     let block = topic.picked(listing).and_then(|picked| picked.block(listing));

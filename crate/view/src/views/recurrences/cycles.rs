@@ -47,12 +47,15 @@ pub fn nest(f: &mut Function, dominators: &Dominators) {
     let mut places = SecondaryMap::<Value, usize>::new();
     let instructions = dominators.order().iter().flat_map(|&block| &f[block].instructions);
     instructions.enumerate().for_each(|(place, &value)| places[value] = place);
-    for &block in dominators.order() {
+    // Inner loops first, as an outer φ may be updated by one of theirs.
+    for &block in dominators.order().iter().rev() {
         let is_header = f[block].preds.iter().any(|&edge| dominators.is_back_edge(f, edge));
         let mut phis: Vec<Value> =
             f.phis(block).take_while(|&it| is_header && f[it].span.is_empty()).collect();
         phis.sort_by_cached_key(|&phi| Reverse(f.operands(phi).iter().map(|&it| places[it]).max()));
         f[block].instructions[..phis.len()].copy_from_slice(&phis);
+        let first = phis.iter().map(|&phi| places[phi]).min().unwrap_or(0);
+        phis.iter().zip(first..).for_each(|(&phi, place)| places[phi] = place);
     }
 }
 

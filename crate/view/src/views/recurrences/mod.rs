@@ -17,7 +17,6 @@ use crate::evolution::{naming, terms, trips};
 use crate::listing::{Listing, Name, Picked};
 use crate::page::{Font, Run};
 use crate::panels::{hint, section};
-use crate::prose::to_figure;
 use crate::scene::Scene;
 use crate::topic::Topic;
 use cycles::Cycles;
@@ -117,7 +116,7 @@ pub fn scene(topic: &Topic) -> Scene {
 fn caption_loops(scene: &mut Scene, focus: Focus) {
     for id in scene.listing.loops.ids() {
         let region = &mut scene.figure.regions[id.index()];
-        region.detail = to_figure(trips::caption(&scene.listing, id));
+        region.detail = trips::chip(&scene.listing, id);
         region.selected = focus == Focus::Loop(id);
     }
     if let Focus::Loop(id) = focus {
