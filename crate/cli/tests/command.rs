@@ -253,7 +253,7 @@ fn a_figure_shows_the_function_and_step_that_were_asked_for() {
         "figure - -o out.png",
         b"",
         expect![[r#"
-        error: cannot write out.png: a figure is SVG
+        error: cannot write out.png: a figure is SVG or PDF
     "#]],
     );
 }

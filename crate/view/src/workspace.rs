@@ -110,7 +110,12 @@ impl Workspace {
     pub fn export(&mut self, request: &Request, step: Option<u32>) -> Result<String, String> {
         let page = self.show(request);
         let view = format!("the {} view of this function", request.view);
-        for (control, value) in &request.choices {
+        if let (Some(pick), Some(player)) = (&request.pick, &self.player)
+            && player.listing().resolve(pick).is_none()
+        {
+            return Err(format!("{view} has no `{pick}` to select"));
+        }
+        for (control, value) in request.choices.iter().filter(|_| page.panel.quiz.is_none()) {
             page.panel.accepts(control, value).map_err(|reason| format!("{view} {reason}"))?;
         }
         let steps = page.lesson.map_or(0, |lesson| lesson.steps);

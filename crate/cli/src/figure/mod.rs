@@ -1,5 +1,9 @@
 //! `phiscope figure`
 
+mod lettering;
+mod portable;
+
+use std::fmt::Display;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
@@ -30,7 +34,13 @@ pub struct Arguments {
     /// Show instructions as the source spells them
     #[arg(long)]
     as_written: bool,
-    /// The .svg file to write, or - for standard output
+    /// What is selected, such as block:for.head, loop:for.head or variable:i
+    #[arg(long, value_name = "PICK")]
+    select: Option<String>,
+    /// Leave an SVG's text as text to edit, in whichever fonts its reader has
+    #[arg(long)]
+    editable: bool,
+    /// The .svg or .pdf file to write, or - for SVG on standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }
@@ -43,9 +53,14 @@ fn choice(text: &str) -> Result<(String, String), &'static str> {
 /// A faulty source is still drawn as far as it could be read, and then ends with status 1.
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let path = &arguments.output;
-    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
-        return Err(Failure::Refused(format!("cannot write {}: a figure is SVG", path.display())));
-    }
+    let cannot_write = |why: &dyn Display| Failure::Refused(format!("cannot write {}: {why}", path.display()));
+    let is_pdf = match path.extension() {
+        Some(extension) if extension.eq_ignore_ascii_case("pdf") => true,
+        Some(extension) if !extension.eq_ignore_ascii_case("svg") => {
+            return Err(cannot_write(&"a figure is SVG or PDF"));
+        }
+        _ => false,
+    };
     let source = arguments.input.read()?;
     let parsed = source.parse();
     let soundness = diagnostics::show(&source, &parsed.diagnostics);
@@ -63,17 +78,21 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         view: arguments.view.clone(),
         as_written: arguments.as_written,
         choices: arguments.choose.iter().cloned().collect(),
-        pick: None,
+        pick: arguments.select.clone(),
     };
     let mut workspace = Workspace::new(source.text, parsed.module, parsed.diagnostics);
     let step = arguments.step.map(|step| step.get() - 1);
     let svg = workspace.export(&request, step).map_err(Failure::Refused)?;
+    let bytes = match (is_pdf, arguments.editable) {
+        (true, _) => portable::pdf(&svg),
+        (_, true) => portable::editable_svg(&svg).map(String::into_bytes),
+        _ => portable::svg(&svg).map(String::into_bytes),
+    };
+    let bytes = bytes.map_err(|error| cannot_write(&error))?;
     if path.as_os_str() == "-" {
-        print(|output| output.write_all(svg.as_bytes()))?;
+        print(|output| output.write_all(&bytes))?;
     } else {
-        std::fs::write(path, svg).map_err(|error| {
-            Failure::Refused(format!("cannot write {}: {error}", path.display()))
-        })?;
+        std::fs::write(path, bytes).map_err(|error| cannot_write(&error))?;
     }
     soundness
 }
