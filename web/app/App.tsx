@@ -12,6 +12,9 @@ import { linkFault } from "./links";
 import { type Pane, SourcePane } from "./SourcePane";
 import { storageFailed } from "./storage";
 import { TopBar } from "./TopBar";
+import { Handout } from "./teaching/Handout";
+import { Presentation } from "./teaching/Presentation";
+import { screen } from "./teaching/screen";
 import type { Theme } from "./theme";
 import { Views } from "./Views";
 
@@ -101,11 +104,18 @@ export function App({ session, editor, theme, pane }: Props): VNode {
     </Notice>
   );
   return (
-    <div class="app">
-      <TopBar session={session} editor={editor} theme={theme} onFile={openFile} />
-      <SourcePane session={session} editor={editor} pane={pane} />
-      <Views session={session} notices={notices} />
-      <Explanation session={session} />
-    </div>
+    <>
+      <div class="app" data-screen={screen.value}>
+        {screen.value === "presentation" ? (
+          <Presentation session={session} />
+        ) : (
+          <TopBar session={session} editor={editor} theme={theme} onFile={openFile} />
+        )}
+        <SourcePane session={session} editor={editor} pane={pane} />
+        <Views session={session} notices={notices} />
+        {screen.value !== "handout" && <Explanation session={session} />}
+      </div>
+      {screen.value === "handout" && <Handout session={session} />}
+    </>
   );
 }

@@ -8,6 +8,8 @@ import type { Editor } from "./editor";
 import { examples } from "./examples";
 import { type Option, Picker } from "./Picker";
 import { Sharing } from "./Sharing";
+import { Export } from "./teaching/Export";
+import { PresentButton } from "./teaching/Presentation";
 import type { Theme } from "./theme";
 
 interface Props {
@@ -30,7 +32,9 @@ function Examples({ session, editor }: Pick<Props, "session" | "editor">): VNode
       selected: text === draft.text,
       choose: () => {
         editor.replace({ name: title, text, edited: false });
-        session.ask({ view, choices: { ...choices } });
+        // A student who is predicting should not be shown the next example's answers.
+        const { mode } = session.request.value.choices;
+        session.ask({ view, choices: { ...choices, ...(mode === "predict" && { mode }) } });
       },
     })),
     ...editor.drafts.earlier().map((earlier) => ({
@@ -126,6 +130,8 @@ export function TopBar({ session, editor, theme, onFile }: Props): VNode {
         Notes
       </a>
       <Sharing session={session} />
+      <Export session={session} />
+      <PresentButton />
       <button
         type="button"
         class="button quiet"

@@ -5,11 +5,15 @@ import { isOnLoan } from "./draft";
 import { Drafts } from "./drafts";
 import { Editor } from "./editor";
 import { examples } from "./examples";
+import fonts from "./fonts.css?inline";
 import { followLinks, linkInAddress } from "./links";
 import type { Pane } from "./SourcePane";
 import { remembered } from "./storage";
 import { loadTheme } from "./theme";
 import "./app.css";
+
+// As text, so that an exported figure can carry the same copy.
+document.head.append(Object.assign(document.createElement("style"), { textContent: fonts }));
 
 async function start(): Promise<void> {
   const { title = "", text = "", view = "" } = examples[0] ?? {};

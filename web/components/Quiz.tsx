@@ -91,13 +91,13 @@ export function Quiz({ session, quiz }: { session: Session; quiz: Question }): V
           {goesOn ? "Next question" : "Check answer"}
         </button>
         {stageButton("Hint", "hint")}
-        {stageButton("Show answer", "solution")}
       </div>
       <div role="status">{reply && <Verdict {...reply} />}</div>
       <div class="turns">
         <span>
           Question {quiz.number} of {quiz.count}
         </span>
+        {stageButton("Show answer", "solution")}
         <IconButton
           icon="previous"
           label="Previous question"

@@ -1,9 +1,11 @@
 // The graph, and the controls of its camera.
 import { effect, useComputed } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Session, subjectName } from "../core/session";
+import { KeyHelp, Ring } from "./CursorMarks";
 import type { Camera } from "./camera";
+import { Cursor } from "./cursor";
 import { nearest, onKey, pickClicked } from "./events";
 import { loopsAtHand, switchAllFolds, switchFold } from "./folds";
 import { Painter } from "./painter";
@@ -67,18 +69,6 @@ function keepPainted({ session, camera, mayLag }: Props, canvas: HTMLElement): (
   };
 }
 
-/** Picks the block that comes `offset` after the picked one. */
-function pickBlock(session: Session, canvas: HTMLElement, offset: 1 | -1): void {
-  const blocks = canvas.querySelectorAll<SVGElement>("[data-block][data-pick]");
-  // Those in sight come first in the document, wherever they are in the function.
-  const place = (block: SVGElement): number => Number(block.dataset.key?.replace("card", ""));
-  const picks = [...blocks].sort((a, b) => place(a) - place(b)).map((block) => block.dataset.pick);
-  const index = picks.indexOf(session.request.value.pick);
-  session.ask({
-    pick: picks.at(index < 0 ? Math.min(offset, 0) : (index + offset) % picks.length),
-  });
-}
-
 export function Stage({ session, camera, mayLag, name }: Props & { name: string }): VNode {
   const viewport = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLDivElement>(null);
@@ -90,6 +80,11 @@ export function Stage({ session, camera, mayLag, name }: Props & { name: string 
     () => keepPainted({ session, camera, mayLag }, canvas.current as HTMLElement),
     [],
   );
+  const cursor = useMemo(
+    () => new Cursor(session, camera, () => canvas.current as HTMLElement),
+    [],
+  );
+  useLayoutEffect(() => session.picture.subscribe(() => cursor.refresh()), []);
 
   const point = (name: string | undefined): void => {
     session.target.value = name === undefined ? undefined : { name };
@@ -118,15 +113,23 @@ export function Stage({ session, camera, mayLag, name }: Props & { name: string 
       "=": () => camera.zoomBy(ZOOM_STEP),
       "-": () => camera.zoomBy(1 / ZOOM_STEP),
       "0": () => camera.fit(),
-      n: () => pickBlock(session, canvas.current as HTMLElement, 1),
-      p: () => pickBlock(session, canvas.current as HTMLElement, -1),
+      n: () => cursor.nextBlock(1),
+      p: () => cursor.nextBlock(-1),
+      j: () => cursor.nextStop(1),
+      k: () => cursor.nextStop(-1),
+      w: () => cursor.nextName(),
+      Enter: () => cursor.pick(),
       f: () => fold(loopsAtHand(session, camera).at(-1)),
       F: () => switchAllFolds(session, camera),
-      Escape: () => session.ask({ pick: undefined }),
+      Escape: () => {
+        cursor.hide();
+        session.ask({ pick: undefined });
+      },
     });
   };
   const keys =
-    "Arrow keys pan, plus and minus zoom, 0 fits, N and P pick the next and previous block, F folds a loop.";
+    "N and P go from block to block, J and K from row to row, W from name to name. Enter picks. " +
+    "Arrow keys pan, plus and minus zoom, 0 fits, F folds a loop.";
   return (
     <div
       ref={viewport}
@@ -137,13 +140,21 @@ export function Stage({ session, camera, mayLag, name }: Props & { name: string 
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it is panned and zoomed by keyboard
       tabIndex={0}
       onKeyDown={onKeyDown}
+      onKeyUp={({ key }) => key === "Tab" && cursor.invite()}
+      onPointerDown={() => cursor.hide()}
+      onBlur={() => cursor.hide()}
       onPointerOver={(event) => point(nearest(event, "data-name"))}
       onPointerLeave={(event) => event.pointerType === "touch" || point(undefined)}
       onClick={onClick}
     >
       <div ref={canvas} class="canvas">
         {sketched && <Sketch session={session} />}
+        <Ring cursor={cursor} />
       </div>
+      <KeyHelp cursor={cursor} />
+      <p class="spoken" aria-live="polite">
+        {cursor.speech}
+      </p>
     </div>
   );
 }

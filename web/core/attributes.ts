@@ -13,6 +13,7 @@ export const ATTRIBUTES = [
   "to",
   "panels",
   "overlays",
+  "predict",
   "editable",
   "label",
   "height",
@@ -44,7 +45,7 @@ const unquote = (word = ""): string =>
   /^'.*'$/s.test(word) ? word.slice(1, -1).replaceAll("''", "'") : word;
 
 export function toPlace(attributes: Attributes): Place {
-  const { view = "", options = "", select, step, from, to } = attributes;
+  const { view = "", options = "", select, step, from, to, predict } = attributes;
   const pairs = Array.from(options.matchAll(OPTION), ([, name, value]) =>
     [name, value].map(unquote),
   );
@@ -52,7 +53,10 @@ export function toPlace(attributes: Attributes): Place {
     function: attributes.function,
     view,
     asWritten: isOn(attributes["as-written"]),
-    choices: Object.fromEntries(pairs),
+    choices: {
+      ...(isOn(predict) && { mode: "predict", questions: predict === "true" ? "" : predict }),
+      ...Object.fromEntries(pairs),
+    },
     pick: select || undefined,
     step: step || undefined,
     from: from || undefined,

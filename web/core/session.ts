@@ -335,7 +335,7 @@ export class Session {
     name: StepName | undefined,
   ): Promise<number | undefined> {
     const step = await findStep(core, picture, name);
-    if (name !== undefined && step === undefined) {
+    if (name !== undefined && step === undefined && !picture.panel.quiz) {
       const { lesson, skipped } = picture;
       const reach = lesson ? `steps ${skipped + 1} to ${skipped + lesson.steps}` : "no steps";
       this.report([`There is no step “${name}”: this view has ${reach}.`]);

@@ -5,10 +5,11 @@ import { useMemo } from "preact/hooks";
 import { Camera } from "../components/camera";
 import { Key } from "../components/Key";
 import { SessionNotice } from "../components/Notices";
+import { ModeSwitch } from "../components/Quiz";
 import { SidePanel } from "../components/SidePanel";
 import { Stage, ZoomControls } from "../components/Stage";
 import { Tabs } from "../components/Tabs";
-import { withPhi } from "../components/Text";
+import { Text, withPhi } from "../components/Text";
 import { Transport } from "../components/Transport";
 import { type Attributes, isOn, OVERLAYS, PANELS, usualPanels } from "../core/attributes";
 import { markupOf } from "../core/drawing";
@@ -87,16 +88,25 @@ export function Figure({ session, attributes, isShown, printing, keyScope }: Pro
   const [panels, panelFaults] = chosen(attributes.panels, PANELS, usualPanels(view));
   const [overlays, overlayFaults] = chosen(attributes.overlays, OVERLAYS, OVERLAYS);
   if (editable || !picture) panels.add("source");
+  const [mode, quiz] = [picture?.request.choices.mode, picture?.panel.quiz];
+  if (mode === "predict") panels.add("details");
   const looks = [
     "frame",
     ...[...panels].map((panel) => `with-${panel}`),
     ...OVERLAYS.filter((overlay) => !overlays.has(overlay)).map((overlay) => `no-${overlay}`),
     attributes.height ? "sized" : "",
+    mode === "predict" ? "predicting" : "",
+    quiz && !attributes.label ? "asking" : "",
   ];
   const lesson = (panels.has("steps") || panels.has("sentence")) && picture?.lesson;
   return (
     <figure class={looks.join(" ")} style={style} data-status={status} tabIndex={-1}>
-      {label && <figcaption>{withPhi(label)}</figcaption>}
+      {(label || mode) && (
+        <figcaption>
+          <span>{label ? withPhi(label) : <Text prose={quiz?.prompt ?? []} />}</span>
+          {mode && <ModeSwitch session={session} />}
+        </figcaption>
+      )}
       {panels.has("tabs") && outline && (
         <Tabs views={outline.views} current={view} onChoose={(id) => session.ask({ view: id })} />
       )}

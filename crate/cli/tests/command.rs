@@ -258,6 +258,59 @@ fn a_figure_shows_the_function_and_step_that_were_asked_for() {
     );
 }
 
+const HOSTILE: &[u8] = br#"define void @"</script>"(i1 %c) {
+"<img src=x onerror=alert(1)>":
+  br i1 %c, label %"]]>&", label %"]]>&"
+"]]>&":
+  ret void
+}"#;
+
+#[test]
+fn a_figure_needs_no_font_or_style_sheet_and_names_stay_text() {
+    let svg = run("figure - -o -", HOSTILE).output;
+    let document = svg2pdf::usvg::roxmltree::Document::parse(&svg).unwrap();
+    for node in document.descendants().filter(|node| node.is_element()) {
+        let tag = node.tag_name().name();
+        assert!(["svg", "g", "rect", "path", "text", "tspan", "title"].contains(&tag), "{tag}");
+        assert!(node.attributes().all(|it| !it.value().contains("var(")));
+        if tag == "text" {
+            let letters = node.next_sibling_element().unwrap();
+            assert_eq!(node.attribute("fill-opacity"), Some("0"));
+            assert!(letters.has_tag_name("path") && letters.attribute("class").is_none());
+        }
+    }
+    let texts = Vec::from_iter(document.descendants().filter_map(|node| node.text()));
+    assert!(texts.contains(&"<img src=x onerror=alert(1)>") && texts.contains(&"]]>&"));
+    assert!(!run("figure - --editable -o -", HOSTILE).output.contains("fill-opacity"));
+}
+
+#[test]
+fn a_figure_can_be_a_pdf_with_its_fonts() {
+    let path = format!("{}/figure.pdf", env!("CARGO_TARGET_TMPDIR"));
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_phiscope"));
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/../../public/examples/nested-sum.c");
+    assert!(
+        command.args(["figure", source, "--view", "ssa", "-o", &path]).status().unwrap().success()
+    );
+    let pdf = String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned();
+    assert!(pdf.starts_with("%PDF"));
+    for font in ["+Inter-400", "+Inter-700", "+JetBrainsMono-400", "+STIXTwoText-700"] {
+        assert!(pdf.contains(font), "{font}");
+    }
+}
+
+#[test]
+fn a_figure_can_be_a_diagram_a_selection_or_a_question() {
+    let figure = |options: &str| {
+        run(&format!("figure - {options} -o -"), b"void f(int n) { while (n) n--; }")
+    };
+    let tree = figure("--view dominators --diagram").output;
+    assert!(tree.contains("class=\"twig\"") && !tree.contains("data-edge"));
+    assert!(figure("--view loops --select loop:while.head").output.contains(" selected\""));
+    assert!(figure("--choose mode=predict --choose questions=loop").output.contains("tick-box"));
+    assert_eq!((figure("--diagram").status, figure("--select block:x").status), (1, 1));
+}
+
 #[test]
 fn a_run_prints_the_output_and_then_the_result() {
     let output = |arguments: &str, source: &str| {

@@ -53,6 +53,8 @@ pub struct Card {
     pub kind: CardKind,
     pub mark: Mark,
     pub pick: Pick,
+    /// Its edges in words, for a screen reader; written as `data-leads`.
+    pub leads: String,
     /// A box at the end of the strip, ticked or not.
     pub tick: Option<bool>,
     /// Space to keep for what later steps will show. The card's own content always fits.

@@ -50,8 +50,21 @@ fn card(source: &Source, listing: &Listing, block: Block) -> Card {
         rows: listing.lines(block).iter().map(|line| listing.row(line)).collect(),
         kind,
         pick: listing.block(block).pick,
+        leads: leads(listing, block),
         ..Card::default()
     }
+}
+
+/// `B2 on T, B6 on F`.
+fn leads(listing: &Listing, block: Block) -> String {
+    const MAX_EDGES: usize = 12;
+    let (f, mut words) = (&listing.function, Vec::new());
+    for &id in f[block].succs.iter().take(MAX_EDGES) {
+        let (to, label) = (listing.label(f[id].to), edge(listing, id).label);
+        words.push(if label.is_empty() { to } else { format!("{to} on {label}") });
+    }
+    words.extend((f[block].succs.len() > MAX_EDGES).then(|| "and more".into()));
+    words.join(", ")
 }
 
 fn source_lines(source: &Source, listing: &Listing, block: Block) -> String {

@@ -105,9 +105,14 @@ impl Workspace {
         Landmarks(player.map(crate::landmarks::landmarks).unwrap_or_default())
     }
 
-    /// An SVG file of the graph at `step`, by default the last. The error says what the request
-    /// asks for that the view does not have.
-    pub fn export(&mut self, request: &Request, step: Option<u32>) -> Result<String, String> {
+    /// An SVG file of the graph at `step`, by default the last, or of the panel's first diagram. The
+    /// error says what the request asks for that the view does not have.
+    pub fn export(
+        &mut self,
+        request: &Request,
+        step: Option<u32>,
+        of_panel: bool,
+    ) -> Result<String, String> {
         let page = self.show(request);
         let view = format!("the {} view of this function", request.view);
         if let (Some(pick), Some(player)) = (&request.pick, &self.player)
@@ -119,13 +124,21 @@ impl Workspace {
             page.panel.accepts(control, value).map_err(|reason| format!("{view} {reason}"))?;
         }
         let steps = page.lesson.map_or(0, |lesson| lesson.steps);
-        let patches = match step.or(steps.checked_sub(1)).map(|step| self.step(step)) {
-            Some(Some(frame)) => frame.patches,
+        let (patches, panel) = match step.or(steps.checked_sub(1)).map(|step| self.step(step)) {
+            Some(Some(frame)) => (frame.patches, frame.panel),
             Some(None) if steps == 0 => return Err(format!("{view} has no steps")),
             Some(None) => return Err(format!("{view} has steps 1 to {steps}")),
-            None => Vec::new(),
+            None => (Vec::new(), page.panel),
         };
-        Ok(phiscope_figure::standalone(&patched(&page.graph.svg, &patches)))
+        if !of_panel {
+            return Ok(phiscope_figure::standalone(&patched(&page.graph.svg, &patches)));
+        }
+        let mut contents = panel.sections.iter().flat_map(|section| &section.contents);
+        let diagram = contents.find_map(|content| match content {
+            Content::Svg(svg) => Some(phiscope_figure::standalone(svg)),
+            _ => None,
+        });
+        diagram.ok_or_else(|| format!("{view} has no diagram in its panel at this step"))
     }
 
     pub fn mentions(&self, target: &Target) -> Option<Mentions> {

@@ -139,8 +139,9 @@ fn a_step_is_found_again_after_an_edit() {
 
 #[test]
 fn an_export_refuses_what_the_view_lacks() {
-    let export =
-        |words, step| Reader::open(COUNT, "graph").workspace.export(&reader::request(words), step);
+    let export = |words, step| {
+        Reader::open(COUNT, "graph").workspace.export(&reader::request(words), step, false)
+    };
     assert!(export("ssa", None).unwrap().contains('φ'));
     assert!(!export("ssa", Some(0)).unwrap().contains('φ'));
     expect!["the graph view of this function has no steps"]

@@ -15,6 +15,9 @@ use phiscope_view::{Workspace, view_names};
 use crate::input::Input;
 use crate::{Failure, diagnostics, print};
 
+/// In bytes of markup, which is some hundreds of blocks. Outlines make a file ten times as large.
+const MAX_OUTLINED: usize = 1 << 20;
+
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -37,6 +40,9 @@ pub struct Arguments {
     /// What is selected, such as block:for.head, loop:for.head or variable:i
     #[arg(long, value_name = "PICK")]
     select: Option<String>,
+    /// Draw the panel's diagram, such as the dominator tree, and not the graph
+    #[arg(long)]
+    diagram: bool,
     /// Leave an SVG's text as text to edit, in whichever fonts its reader has
     #[arg(long)]
     editable: bool,
@@ -53,7 +59,8 @@ fn choice(text: &str) -> Result<(String, String), &'static str> {
 /// A faulty source is still drawn as far as it could be read, and then ends with status 1.
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let path = &arguments.output;
-    let cannot_write = |why: &dyn Display| Failure::Refused(format!("cannot write {}: {why}", path.display()));
+    let cannot_write =
+        |why: &dyn Display| Failure::Refused(format!("cannot write {}: {why}", path.display()));
     let is_pdf = match path.extension() {
         Some(extension) if extension.eq_ignore_ascii_case("pdf") => true,
         Some(extension) if !extension.eq_ignore_ascii_case("svg") => {
@@ -82,8 +89,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     };
     let mut workspace = Workspace::new(source.text, parsed.module, parsed.diagnostics);
     let step = arguments.step.map(|step| step.get() - 1);
-    let svg = workspace.export(&request, step).map_err(Failure::Refused)?;
-    let bytes = match (is_pdf, arguments.editable) {
+    let svg = workspace.export(&request, step, arguments.diagram).map_err(Failure::Refused)?;
+    let is_huge = !is_pdf && !arguments.editable && svg.len() > MAX_OUTLINED;
+    if is_huge {
+        eprintln!("note: the figure is too large for outlines, so its text is left as text");
+    }
+    let bytes = match (is_pdf, arguments.editable || is_huge) {
         (true, _) => portable::pdf(&svg),
         (_, true) => portable::editable_svg(&svg).map(String::into_bytes),
         _ => portable::svg(&svg).map(String::into_bytes),

@@ -54,7 +54,8 @@ impl Writer<'_> {
             return;
         }
         let id = format!("text{}", node.id().get());
-        let mut attributes = BTreeMap::from_iter(node.attributes().map(|it| (it.name(), it.value())));
+        let mut attributes =
+            BTreeMap::from_iter(node.attributes().map(|it| (it.name(), it.value())));
         // The rules are in order of specificity.
         for rule in self.sheet.rules.iter().filter(|rule| rule.selector.matches(&Element(node))) {
             attributes.extend(rule.declarations.iter().map(|it| (it.name, it.value)));

@@ -3,7 +3,7 @@
 use super::markup::{Boxed, Escaped, Picked, label, mark_class, put, rect, text, when};
 use crate::geometry::{Point, Rect, point};
 use crate::measure::*;
-use crate::{COLORS, Card, CardKind, Row, RowState, fold_name};
+use crate::{COLORS, Card, CardKind, Mark, Row, RowState, fold_name};
 
 const RADIUS: i32 = 6;
 /// A disc, a square, a triangle and a diamond, each drawn from its middle.
@@ -25,9 +25,10 @@ pub fn card(out: &mut String, key: &str, card: &Card, area: Rect) {
         CardKind::Folded => " folded",
     };
     let (mark, name, pick) = (mark_class(card.mark), Escaped(&card.name), Picked(&card.pick));
+    let leads = Escaped(&card.leads);
     put!(
         out,
-        r#"<g class="card{kind}{mark}" data-key="{key}" data-block="{name}"{pick}{place} transform="translate({x} {y})">"#
+        r#"<g class="card{kind}{mark}" data-key="{key}" data-block="{name}"{pick}{place} data-leads="{leads}" transform="translate({x} {y})">"#
     );
     let outline = Rect { x: 0, y: 0, width, height };
     rect(out, "paper", outline, RADIUS);
@@ -51,6 +52,8 @@ pub fn card(out: &mut String, key: &str, card: &Card, area: Rect) {
     rect(out, "outline", outline, RADIUS);
     if card.kind == CardKind::Folded {
         fold_switch(out, &card.name, point(0, 0), true);
+    } else if card.tick.is_none() {
+        badge(out, card.mark, point(0, 0));
     }
     out.push_str("</g>");
 }
@@ -68,7 +71,7 @@ fn strip_labels(out: &mut String, card: &Card, width: i32, is_all_strip: bool) {
         let Point { x, y } = at(width - 19);
         rect(out, "tick-box", Rect { x, y: y - 11, width: 13, height: 13 }, 3);
         if is_ticked {
-            put!(out, r#"<path class="tick" d="M{x} {y}m3-4.5 2.5 2.5 4.5-5"/>"#);
+            put!(out, r#"<path class="ticked" d="M{x} {y}m3-4.5 2.5 2.5 4.5-5"/>"#);
         }
     }
     let end = width - CARD_PADDING - card.tick_room();
@@ -111,6 +114,13 @@ pub fn fold_switch(out: &mut String, header: &str, Point { x, y }: Point, is_fol
     put!(out, r#"<g class="fold" data-fold="{}">"#, Escaped(&fold_name(header)));
     let upright = when(is_folded, "m-4-4v8");
     put!(out, r#"<circle cx="{x}" cy="{y}" r="8"/><path d="M{x} {y}m-4 0h8{upright}"/></g>"#);
+}
+
+/// A dot on the corner of a marked card, which else differs from the current one in colour alone.
+pub fn badge(out: &mut String, mark: Mark, Point { x, y }: Point) {
+    if mark == Mark::Marked {
+        put!(out, r#"<circle class="badge" cx="{}" cy="{}" r="3.5"/>"#, x + 1, y + 1);
+    }
 }
 
 /// The ▶ of the current row or node.

@@ -119,7 +119,7 @@ proptest! {
             for key in student.keys().into_iter().take(3) {
                 let page = student.turn(&key, "", "");
                 let svg = &page.graph.svg;
-                for giveaway in ["data-name", "marked", "contrasted", "class=\"tick\"", " trip"] {
+                for giveaway in ["data-name", "marked", "contrasted", "ticked", " trip"] {
                     prop_assert!(!svg.contains(giveaway), "{key} shows {giveaway}");
                 }
                 prop_assert!(page.lesson.is_none() && page.panel.sections.is_empty());
