@@ -18,7 +18,6 @@ for (const colorScheme of ["light", "dark"]) {
     });
 
     test("axe finds nothing in any question or reply", async ({ app, page }) => {
-      test.slow();
       await app.button("Predict").click();
       const answers = { Dominators: "B2", SSA: "B1", Ranges: "[", Loops: "B0", Recurrences: "t" };
       for (const [view, answer] of Object.entries(answers)) {
@@ -31,7 +30,6 @@ for (const colorScheme of ["light", "dark"]) {
     });
 
     test("axe finds nothing in a presentation, an export or a handout", async ({ app, page }) => {
-      test.slow();
       await app.button("Present").click();
       await app.press("PageDown");
       expect(await violations(page)).toEqual([]);
@@ -116,6 +114,8 @@ test.describe("by touch", () => {
   test.use({ hasTouch: true, isMobile: true, viewport: { width: 390, height: 800 } });
 
   test("a tap steps, points at a name and answers a question", async ({ app }) => {
+    await app.page.getByRole("tab", { name: "SSA" }).tap();
+    await app.settled();
     await app.button("Next step").tap();
     await expect(app.scrubber).toHaveAttribute("aria-valuetext", /^Step 2 of/);
     await app.block("entry").locator("[data-name]").first().tap();
@@ -141,13 +141,16 @@ test("nothing moves for a reader who asks for less motion", async ({ app, page }
   expect(await page.evaluate(() => [...moved, ...document.getAnimations()])).toEqual([]);
 });
 
-for (const width of [360, 768, 1024]) {
+for (const width of [360, 768, 1024, 1140, 1380]) {
   test(`nothing overflows at ${width} pixels`, async ({ app, page }) => {
     await page.setViewportSize({ width, height: 740 });
     await app.view("SSA");
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     await expect(app.button("Next step")).toBeInViewport({ ratio: 1 });
     await expect(app.blocks.first()).toBeInViewport();
+    expect(await page.locator(".pickers").evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(
+      0,
+    );
   });
 }
 

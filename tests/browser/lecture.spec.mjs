@@ -57,6 +57,7 @@ test("a clicker steps a presentation, in large type", async ({ app, page }) => {
 });
 
 test("a clicker shows each answer, and then the next question", async ({ app }) => {
+  await app.view("SSA");
   await app.button("Present").click();
   await app.button("Predict").click();
   await app.settled();

@@ -23,6 +23,7 @@ test("blocks are clicked or typed, and a wrong one gets its path", async ({ app 
 });
 
 test("the keyboard alone answers, and goes on to the next question", async ({ app, page }) => {
+  await app.view("SSA");
   await app.button("Predict").press("Enter");
   await app.settled();
   await app.graph.focus();
@@ -75,7 +76,6 @@ inNotes("a figure asks what the lecturer chose", async ({ notes }) => {
 
 for (const theme of ["light", "dark"]) {
   inNotes(`axe finds nothing in a ${theme} figure of any view`, async ({ notes, page }) => {
-    inNotes.slow();
     const head = '<html lang="en"><title>Notes</title><script src="phiscope.js"></script>';
     const all = `theme="${theme}" panels="+tabs +key +details" editable`;
     const body = `<main><h1>Notes</h1>${element(all)}${element(`theme="${theme}" predict`)}${element(`theme="${theme}" predict`)}</main>`;

@@ -154,7 +154,13 @@ export function Sharing({ session }: { session: Session }): VNode {
       setOpen({ title, link: linkOf(session), height });
     };
     return (
-      <button type="button" class="button quiet" aria-haspopup="dialog" onClick={show}>
+      <button
+        type="button"
+        class="button quiet"
+        title={title}
+        aria-haspopup="dialog"
+        onClick={show}
+      >
         <Icon name={icon} />
         {title}
       </button>

@@ -120,12 +120,12 @@ export function TopBar({ session, editor, theme, onFile }: Props): VNode {
         <Spelling session={session} />
       </div>
       <ModeSwitch session={session} />
-      <label class="button quiet open">
+      <label class="button quiet open" title="Open file">
         <Icon name="open" />
         Open file
         <input type="file" onChange={onChange} />
       </label>
-      <a class="button quiet" href="notes/ssa.html" target="_blank" rel="noopener">
+      <a class="button quiet" title="Notes" href="notes/ssa.html" target="_blank" rel="noopener">
         <Icon name="notes" />
         Notes
       </a>

@@ -75,8 +75,8 @@ export function Quiz({ session, quiz }: { session: Session; quiz: Question }): V
       </p>
       <input
         type="text"
-        aria-labelledby={id}
-        aria-describedby={`${id}-help`}
+        aria-label="Your answer"
+        aria-describedby={`${id} ${id}-help`}
         aria-invalid={reply?.kind === "unreadable"}
         placeholder={quiz.placeholder}
         value={answerOf(session, key)}

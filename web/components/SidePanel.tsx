@@ -122,10 +122,21 @@ const Head = memo(
   ),
 );
 
-export function SidePanel({ session, panel }: { session: Session; panel: Panel }): VNode {
+interface Props {
+  session: Session;
+  panel: Panel;
+  /** A page of many figures would have as many landmarks of one name. */
+  role?: "complementary" | "group";
+}
+
+export function SidePanel({ session, panel, role = "complementary" }: Props): VNode {
   return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents: a key pressed on a link inside makes a click
-    <aside class="panel" aria-label={panel.title} onClick={(event) => pickClicked(session, event)}>
+    // biome-ignore lint/a11y: it has a role, and a key pressed on a link inside makes a click
+    <div
+      class="panel"
+      {...{ role, "aria-label": panel.title }}
+      onClick={(event) => pickClicked(session, event)}
+    >
       <Head title={panel.title} menu={panel.menu} choice={panel.choice} session={session} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
       <div class="sections" tabIndex={0}>
@@ -134,6 +145,6 @@ export function SidePanel({ session, panel }: { session: Session; panel: Panel }
           <Part key={section.title || index} {...section} session={session} />
         ))}
       </div>
-    </aside>
+    </div>
   );
 }

@@ -21,9 +21,11 @@ interface Props {
   sentence: Prose;
   /** Keys pressed anywhere in here step the lesson. */
   keyScope?: HTMLElement;
+  /** In place of a landmark. */
+  role?: "group";
 }
 
-export function Transport({ session, lesson, step, sentence, keyScope }: Props): VNode {
+export function Transport({ session, lesson, step, sentence, keyScope, role }: Props): VNode {
   const [playing, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(1);
 
@@ -96,7 +98,7 @@ export function Transport({ session, lesson, step, sentence, keyScope }: Props):
   );
 
   return (
-    <section class="transport" aria-label="Lesson">
+    <section class="transport" role={role} aria-label="Lesson">
       {buttons}
       <div class="counter">
         <span>

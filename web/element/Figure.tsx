@@ -122,7 +122,7 @@ export function Figure({ session, attributes, isShown, printing, keyScope }: Pro
         <div class="side">
           {panels.has("source") && <Listing session={session} editable={editable} />}
           {panels.has("details") && picture && (
-            <SidePanel key={view} session={session} panel={picture.panel} />
+            <SidePanel key={view} session={session} panel={picture.panel} role="group" />
           )}
         </div>
         {panels.has("graph") && picture && (
@@ -130,6 +130,7 @@ export function Figure({ session, attributes, isShown, printing, keyScope }: Pro
         )}
         {lesson && (
           <Transport
+            role="group"
             session={session}
             lesson={lesson}
             step={picture.step}

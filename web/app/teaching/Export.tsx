@@ -75,7 +75,7 @@ export function Export({ session }: { session: Session }): VNode {
     <>
       <button type="button" class="button quiet" id="export" title="Export" popovertarget={id}>
         <Icon name="save" />
-        <span>Export</span>
+        Export
       </button>
       <div
         ref={menu}

@@ -25,7 +25,7 @@ export function PresentButton(): VNode {
   return (
     <button type="button" class="button quiet" id="present" title="Present" onClick={present}>
       <Icon name="present" />
-      <span>Present</span>
+      Present
     </button>
   );
 }

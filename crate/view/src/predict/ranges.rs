@@ -10,7 +10,7 @@ use super::formula::{Division, Formula};
 use super::question::{
     Paper, Question, Wording, loosely, reply, single_out, unreadable, value_names,
 };
-use super::runs::{Event, digits, is_integer, survey};
+use super::runs::{Event, State, digits, is_integer, survey};
 use crate::evolution::naming::{LIMITS, declared_sign};
 use crate::listing::{Listing, shorten};
 use crate::page::{Prose, Reply, ReplyKind};
@@ -18,7 +18,7 @@ use crate::prose::{plain, say};
 use crate::scene::Scene;
 use crate::topic::Topic;
 
-/// An end this near to that of a wide type is as good as none.
+/// For an end this near to that of a wide type, the type's own will do.
 const NEAR: i128 = 4096;
 
 pub fn paper(topic: &Topic) -> Paper {
@@ -26,27 +26,57 @@ pub fn paper(topic: &Topic) -> Paper {
     let (f, (_, ranges)) = (&listing.function, listing.ranges());
     let mut seen = SecondaryMap::<Value, Option<Interval>>::new();
     survey(topic, &listing, &[], &mut |state, event| {
-        if let Event::Defined(value) = event
-            && let Some(point) = state.number(value).map(Interval::point)
-        {
+        sightings(state, event, &mut |value, number| {
+            let point = Interval::point(number);
             seen[value] = Some(seen[value].map_or(point, |so_far| so_far.hull(point)));
-        }
+        });
         true
     });
     let ask = |value: Value| {
         let is_named = listing.has_row(value) && listing.defines(value) && !listing.is_read(value);
         let range = ranges.of(value).filter(|_| is_named && is_integer(f[value].ty))?;
         let question = Bounds::new(&listing, value, range)?;
-        let (Bounds { ours, .. }, seen) = (&question, seen[value]?);
-        let [is_open_below, is_open_above] = question.open_ends();
-        let is_certain =
-            (is_open_below || seen.low == ours.low) && (is_open_above || seen.high == ours.high);
-        let is_telling =
-            ours.low != ours.high && !(is_open_below && is_open_above) && *ours != question.all;
-        (is_certain && is_telling).then(|| Box::new(question) as Box<dyn Question>)
+        let Bounds { ours, all, .. } = question;
+        let is_telling = ours.low != ours.high && ours != all && question.open_ends() != [true; 2];
+        (seen[value] == Some(ours) && is_telling).then(|| Box::new(question) as Box<dyn Question>)
     };
     let questions = f.instructions().filter_map(ask).collect();
     (listing, questions)
+}
+
+/// The numbers that values are seen to be. Where a run is cut short in a counted loop, those that
+/// each trip adds to are followed to its end.
+fn sightings(state: &State, event: Event, see: &mut dyn FnMut(Value, i128)) {
+    let listing = state.listing;
+    if let Event::Defined(value) = event {
+        state.number(value).into_iter().for_each(|number| see(value, number));
+    }
+    let (f, loops, evolutions) = (&listing.function, &listing.loops, listing.evolutions());
+    let unfinished = matches!(event, Event::OutOfSteps).then(|| loops.innermost(state.block));
+    for id in std::iter::successors(unfinished.flatten(), |&id| loops[id].parent) {
+        let count = evolutions.trips(id).exact.as_ref().filter(|it| it.premises.is_past_fact());
+        let Some(count) = count.and_then(|it| state.evaluate(it.integer)) else { continue };
+        let last = |value: Value, done: u128| {
+            let e = evolutions.of(value)?;
+            let (algebra, sign) = (&evolutions.algebra, declared_sign(listing, value));
+            let (chain, width) = (algebra.as_affine(e, id)?, algebra.width(e));
+            let (start, step) = (state.evaluate(chain.start)?, state.evaluate(chain.step)?);
+            let way = width.signed(step).checked_mul(done.try_into().ok()?)?;
+            let number = sign.read(start, width).checked_add(way)?;
+            Interval::of_type(width, sign).contains(Interval::point(number)).then_some(number)
+        };
+        for &block in loops.blocks(id) {
+            let mut latches = loops[id].back_edges.iter().map(|&edge| f[edge].from);
+            let done = count.checked_sub(u128::from(block != loops[id].header));
+            if let Some(done) = done
+                && latches.all(|latch| listing.dominators.dominates(block, latch))
+            {
+                for &value in &f[block].instructions {
+                    last(value, done).into_iter().for_each(|number| see(value, number));
+                }
+            }
+        }
+    }
 }
 
 struct Bounds {
@@ -81,10 +111,8 @@ impl Bounds {
     }
 
     fn moral(&self, listing: &Listing) -> Prose {
-        let template = match self.open_ends() {
-            [false, false] => "{name} is in {range}, and there are runs that reach both ends.",
-            _ => "{name} is in {range}. A run reaches one end, and only its type limits the other.",
-        };
+        let template =
+            "{name} is in {range}, and nothing tighter follows from the tests on the way.";
         say!(listing, template, name = listing.own_name(self.value), range = self.spelled())
     }
 
@@ -194,44 +222,46 @@ impl Question for Bounds {
         };
         let ends = Vec::from_iter(pieces.iter().flat_map(|it| [it.low, it.high]));
         let mut witness = None;
-        survey(topic, listing, &ends, &mut |state, event| {
-            if let (Event::Defined(value), None) = (event, &witness)
-                && let Some(number) = (value == self.value).then(|| state.number(value)).flatten()
-                && !pieces.iter().any(|piece| piece.contains(Interval::point(number)))
-            {
-                witness = Some((state.describe(&[]), digits(number)));
-            }
-            witness.is_none()
-        });
-        if let Some((values, number)) = witness {
-            let template = match values.is_empty() {
-                true => "In a run, {name} becomes {number}, which your range leaves out.",
-                false => "With {values}, {name} becomes {number}, which your range leaves out.",
+        // The second are the runs that reached both ends.
+        for suspects in [&ends[..], &[]] {
+            survey(topic, listing, suspects, &mut |state, event| {
+                sightings(state, event, &mut |value, number| {
+                    let is_in = |piece: &Interval| piece.contains(Interval::point(number));
+                    if value == self.value && witness.is_none() && !pieces.iter().any(is_in) {
+                        witness = Some((
+                            state.describe(&[]),
+                            digits(number),
+                            matches!(event, Event::OutOfSteps),
+                        ));
+                    }
+                });
+                witness.is_none()
+            });
+        }
+        if let Some((values, number, is_foreseen)) = witness {
+            let when = if values.is_empty() { "In a run".into() } else { format!("With {values}") };
+            let template = match is_foreseen {
+                true => {
+                    "{when}, the loop’s test lets {name} get to {number}, which your range leaves out."
+                }
+                false => "{when}, {name} becomes {number}, which your range leaves out.",
             };
-            return reply(ReplyKind::Wrong, say!(listing, template, values, name, number));
+            return reply(ReplyKind::Wrong, say!(listing, template, when, name, number));
         }
         let (ours, [is_open_below, is_open_above]) = (self.ours, self.open_ends());
         let given = pieces.iter().copied().fold(pieces[0], Interval::hull);
-        let (kind, template, end) = match given {
-            Interval { low, .. } if low < ours.low && !is_open_below => (
-                ReplyKind::Close,
-                "That holds, but can be tighter: {name} is never as low as {end}.",
-                low.max(self.all.low),
-            ),
-            Interval { high, .. } if high > ours.high && !is_open_above => (
-                ReplyKind::Close,
-                "That holds, but can be tighter: {name} is never as high as {end}.",
-                high.min(self.all.high),
-            ),
-            _ if given.contains(ours) => (ReplyKind::Right, "{moral}", 0),
-            _ => (
-                ReplyKind::Close,
-                "No run was found that contradicts it, but the analysis proves only {range}.",
-                0,
-            ),
+        let (side, end) = match given {
+            Interval { low, .. } if low.max(self.all.low) < ours.low && !is_open_below => {
+                ("low", low)
+            }
+            Interval { high, .. } if high.min(self.all.high) > ours.high && !is_open_above => {
+                ("high", high)
+            }
+            _ => return reply(ReplyKind::Right, self.moral(listing)),
         };
-        let (moral, range) = (self.moral(listing), self.spelled());
-        reply(kind, say!(listing, template, name, moral, range, end = digits(end)))
+        let end = digits(end.clamp(self.all.low, self.all.high));
+        let template = "That holds, but can be tighter: {name} is never as {side} as {end}.";
+        reply(ReplyKind::Close, say!(listing, template, name, side, end))
     }
 
     fn solve(&self, scene: &mut Scene) -> (Prose, Prose) {

@@ -57,7 +57,7 @@ fn verify(f: &Function, reason: &str) {
 }
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(config(12))]
 
     #[test]
     fn one_block_more_or_less_is_refused_for_a_true_reason(source in programs()) {

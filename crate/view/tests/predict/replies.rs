@@ -114,6 +114,14 @@ fn the_lecturer_chooses_the_questions_and_their_order() {
 }
 
 #[test]
+fn a_range_that_the_analysis_overstates_is_not_asked() {
+    // A square leaves 0 or 1 when divided by 4, and the sum never passes 10.
+    let source = "int f(unsigned n) { unsigned r = n * n % 4, s = 0;
+                  for (int i = 0; i < 10; i++) if (n >> i & 1) s += i % 2 * 2; return r + s; }";
+    assert_eq!(Student::new(source, "range").keys(), ["range/i1", "range/i2"]);
+}
+
+#[test]
 fn any_text_gets_a_reply() {
     let long = ["(", "-", "2^", "{0,+,", "n+", "9", "n!", "1?", "|", "log2 ", "²"]
         .map(|it| it.repeat(140));
