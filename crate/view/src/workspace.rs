@@ -102,7 +102,12 @@ impl Workspace {
 
     pub fn landmarks(&self) -> Landmarks {
         let player = self.player.as_ref().filter(|player| player.is_graph());
-        Landmarks(player.map(crate::landmarks::landmarks).unwrap_or_default())
+        let mut found = player.map(crate::landmarks::landmarks).unwrap_or_default();
+        if let Some(player) = player.filter(|_| self.is_quiz) {
+            // The loops and the rows would show what the figure hides.
+            found.truncate(player.listing().function.blocks.len());
+        }
+        Landmarks(found)
     }
 
     /// An SVG file of the graph at `step`, by default the last, or of the panel's first diagram. The

@@ -127,6 +127,7 @@ proptest! {
                 for offset in (0..source.len() as u32).step_by(7) {
                     prop_assert!(student.workspace.mentions(&Target::Offset(offset)).is_none());
                 }
+                prop_assert!(student.workspace.landmarks().0.iter().all(|it| it.detail == "block"));
                 match kind {
                     "loop" => prop_assert!(!svg.contains("region")),
                     "phis" => prop_assert!(!svg.contains('φ')),
