@@ -121,6 +121,8 @@ test.describe("by touch", () => {
     await app.block("entry").locator("[data-name]").first().tap();
     await expect(app.graph.locator(".lit")).not.toHaveCount(0);
     await app.button("Predict").tap();
+    await app.settled();
+    await app.button("Fit").tap();
     await app.block("for.head").locator(".tick-box").tap();
     await app.button("Check answer").tap();
     await expect(app.panel.getByRole("status")).toContainText("Right.");
@@ -141,7 +143,7 @@ test("nothing moves for a reader who asks for less motion", async ({ app, page }
   expect(await page.evaluate(() => [...moved, ...document.getAnimations()])).toEqual([]);
 });
 
-for (const width of [360, 768, 1024, 1140, 1380]) {
+for (const width of [360, 768, 1024, 1180, 1420]) {
   test(`nothing overflows at ${width} pixels`, async ({ app, page }) => {
     await page.setViewportSize({ width, height: 740 });
     await app.view("SSA");

@@ -67,9 +67,9 @@ export function Quiz({ session, quiz }: { session: Session; quiz: Question }): V
   );
   return (
     <section class="quiz">
-      <h3 id={id} class="prompt" aria-live="polite" aria-atomic="true">
+      <h2 id={id} class="prompt" aria-live="polite" aria-atomic="true">
         <Text prose={quiz.prompt} />
-      </h3>
+      </h2>
       <p id={`${id}-help`}>
         <Text prose={quiz.help} />
       </p>

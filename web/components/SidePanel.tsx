@@ -116,7 +116,8 @@ const Part = memo(({ title, aside, contents, session }: Section & { session: Ses
 const Head = memo(
   ({ title, menu, choice, session }: Omit<Panel, "sections" | "quiz"> & { session: Session }) => (
     <div class="head">
-      {menu ? <Chooser choice={menu} session={session} /> : <h2>{withPhi(title)}</h2>}
+      {menu && <Chooser choice={menu} session={session} />}
+      <h2 class={menu && "spoken"}>{withPhi(title)}</h2>
       {choice && <Chooser choice={choice} session={session} />}
     </div>
   ),
