@@ -93,8 +93,8 @@ const tasks = {
 };
 
 // npm prepares a package that it packs or fetches from git, but also after each install in a checkout.
-const { npm_command, npm_config_local_prefix, npm_config_global } = process.env;
-const isCheckout = npm_config_local_prefix === process.cwd() && !npm_config_global;
+const { npm_command, npm_config_local_prefix } = process.env;
+const isCheckout = npm_config_local_prefix === process.cwd();
 if (task === "prepare" && isCheckout && /^(ci|install)/.test(npm_command)) process.exit();
 
 npmPackages();

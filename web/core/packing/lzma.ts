@@ -29,73 +29,70 @@ class Bits {
   }
 
   bit(index: number): number {
-    const chance = this.chances[index] as number;
-    const bit = this.choose(Math.imul((this.state[0] as number) >>> 11, chance));
-    this.chances[index] = chance + (((2048 - chance) >> 5) & (bit - 1)) - ((chance >> 5) & -bit);
-    return bit;
+    return this.tree(index - 1, 1);
   }
 
-  /** A number of `count` bits, the highest first. */
-  tree(start: number, count: number): number {
+  /**
+   * A number of `count` bits, the highest first. After a match, the byte that would have continued
+   * it is a `guide` to the bits of a literal, until one differs. Masks stand in for branches, which
+   * no processor could predict.
+   */
+  tree(start: number, count: number, guide = -1): number {
+    const { state, chances, input } = this;
+    let range = state[0] as number;
+    let code = state[1] as number;
+    let agrees = guide < 0 ? 0 : 0x100;
     let node = 1;
-    while (node >> count === 0) node = 2 * node + this.bit(start + node);
+    while (node >> count === 0) {
+      guide <<= 1;
+      const index = start + agrees + (guide & agrees) + node;
+      const chance = chances[index] as number;
+      const bound = Math.imul(range >>> 11, chance);
+      const isZero = (+(code >>> 0 >= bound >>> 0) - 1) | 0;
+      range = (bound & isZero) | ((range - bound) & ~isZero);
+      code = (code - (bound & ~isZero)) | 0;
+      chances[index] = chance - ((chance - (2017 & isZero)) >> 5);
+      node = 2 * node + 1 + isZero;
+      agrees &= guide ^ isZero;
+      if (range >>> 24 === 0) {
+        range <<= 8;
+        code = (code << 8) | (input[(state[2] as number)++] as number);
+      }
+    }
+    state[0] = range;
+    state[1] = code;
     return node - (1 << count);
   }
 
   /** Likewise, the lowest first. */
   reversedTree(start: number, count: number): number {
     let value = 0;
-    for (let place = 0, node = 1; place < count; place++) {
-      const bit = this.bit(start + node);
-      node = 2 * node + bit;
-      value |= bit << place;
+    for (let bits = this.tree(start, count); count > 0; count--, bits >>= 1) {
+      value = 2 * value + (bits & 1);
     }
     return value;
   }
 
   /** Bits that are as likely 0 as 1. */
   plain(count: number): number {
+    const { state, input } = this;
+    let range = state[0] as number;
+    let code = state[1] as number;
     let value = 0;
-    for (let place = 0; place < count; place++) {
-      const half = (this.state[0] as number) >>> 1;
-      const bit = +((this.state[1] as number) >>> 0 >= half);
-      this.narrow(half, (this.state[1] as number) - (half & -bit));
+    for (; count > 0; count--) {
+      range >>>= 1;
+      const bit = +(code >>> 0 >= range);
+      code = (code - (range & -bit)) | 0;
       value = 2 * value + bit;
+      if (range >>> 24 === 0) {
+        range <<= 8;
+        code = (code << 8) | (input[(state[2] as number)++] as number);
+      }
     }
+    state[0] = range;
+    state[1] = code;
     return value;
   }
-
-  private choose(bound: number): number {
-    const range = this.state[0] as number;
-    const code = this.state[1] as number;
-    const bit = +(code >>> 0 >= bound >>> 0);
-    this.narrow(bound ^ ((bound ^ (range - bound)) & -bit), (code - (bound & -bit)) | 0);
-    return bit;
-  }
-
-  private narrow(range: number, code: number): void {
-    const { state } = this;
-    if (range >>> 24 === 0) {
-      state[0] = range << 8;
-      state[1] = (code << 8) | (this.input[(state[2] as number)++] as number);
-    } else {
-      state[0] = range;
-      state[1] = code;
-    }
-  }
-}
-
-/** After a match, the byte that would have continued it guides the bits until one differs. */
-function literal(bits: Bits, start: number, guide: number): number {
-  let node = 1;
-  for (let agrees = guide < 0 ? 0 : 0x100; node < 0x100; ) {
-    guide <<= 1;
-    const expected = guide & agrees;
-    const bit = bits.bit(start + agrees + expected + node);
-    node = 2 * node + bit;
-    agrees &= expected ^ (bit - 1);
-  }
-  return node & 0xff;
 }
 
 function matchLength(bits: Bits, start: number, phase: number): number {
@@ -127,7 +124,7 @@ export function unlzma(input: Uint8Array): Uint8Array<ArrayBuffer> {
     let distance = distances[0] as number;
     if (!bits.bit(IS_MATCH + 16 * history + phase)) {
       const start = LITERALS + 0x300 * (at > 0 ? (output[at - 1] as number) >> 5 : 0);
-      output[at] = literal(bits, start, history < 7 ? -1 : (output[at - distance] as number));
+      output[at] = bits.tree(start, 8, history < 7 ? -1 : (output[at - distance] as number));
       at++;
       history = history < 4 ? 0 : history - (history < 10 ? 3 : 6);
       continue;
