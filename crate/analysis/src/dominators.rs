@@ -36,14 +36,22 @@ struct Node {
 
 impl Dominators {
     pub fn new(f: &Function) -> Dominators {
-        Dominators::traced(f, |_| {})
+        // One sweep settles a reducible graph. A second would climb from each latch to its header
+        // only to see that, which in a deep nest takes quadratic time.
+        let tree = Dominators::swept(f, 1, |_| {});
+        let is_settled = |edge| !tree.search.is_retreating(f, edge) || tree.is_back_edge(f, edge);
+        if f.edges.keys().all(is_settled) { tree } else { Dominators::traced(f, |_| {}) }
     }
 
     pub fn traced(f: &Function, report: impl FnMut(Event)) -> Dominators {
+        Dominators::swept(f, usize::MAX, report)
+    }
+
+    fn swept(f: &Function, most_sweeps: usize, report: impl FnMut(Event)) -> Dominators {
         let search = DepthFirst::new(f);
         let mut nodes = SecondaryMap::<Block, Node>::new();
         nodes.resize(f.blocks.len());
-        let idoms = converge(f, &search, report);
+        let idoms = converge(f, &search, most_sweeps, report);
         for block in f.blocks.keys().rev().filter(|&block| block != Block::ENTRY) {
             if let Some(idom) = idoms[block].expand() {
                 nodes[block].idom = idom.into();
@@ -130,6 +138,7 @@ impl Dominators {
 fn converge(
     f: &Function,
     search: &DepthFirst,
+    most_sweeps: usize,
     mut report: impl FnMut(Event),
 ) -> SecondaryMap<Block, PackedOption<Block>> {
     let mut idoms = SecondaryMap::<Block, PackedOption<Block>>::with_capacity(f.blocks.len());
@@ -139,7 +148,7 @@ fn converge(
     let mut climbed = SecondaryMap::<Block, usize>::with_capacity(f.blocks.len());
     let mut meeting = 0;
     let (mut order, mut sweeps, mut settled) = (search.order()[1..].to_vec(), 0, false);
-    while !settled {
+    while !settled && sweeps < most_sweeps {
         (sweeps, settled) = (sweeps + 1, true);
         if sweeps > ONE_WAY_SWEEPS {
             order.reverse();
