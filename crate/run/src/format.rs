@@ -152,7 +152,7 @@ impl Conversion {
     fn float(&self, x: f64) -> (&'static str, String) {
         let (size, precision) = (x.abs(), self.precision.unwrap_or(6));
         let digits = match self.letter.to_ascii_lowercase() {
-            _ if !x.is_finite() => size.to_string().to_lowercase(),
+            _ if !x.is_finite() => size.to_string().to_ascii_lowercase(),
             b'e' => scientific(size, precision, 2),
             b'g' => general(size, precision.max(1), self.has(b'#')),
             _ => format!("{size:.precision$}"),
