@@ -34,7 +34,7 @@ function inspect() {
     right: svg.width.baseVal.value,
     bottom: svg.height.baseVal.value,
   };
-  const cards = Array.from(svg.querySelectorAll("[data-block]"), (card) => ({
+  const cards = Array.from(svg.parentNode.querySelectorAll("[data-block]"), (card) => ({
     card,
     name: card.dataset.block,
     box: boxOf(card.querySelector(".paper")),
@@ -48,11 +48,11 @@ function inspect() {
         found.push(`"${text.textContent}" spills out of ${name}`);
     }
   }
-  const labels = svg.querySelector(".remark") ? svg.querySelectorAll("text") : [];
+  const labels = svg.querySelector(".remark") ? svg.parentNode.querySelectorAll("text") : [];
   for (const text of labels) {
     if (!within(boxOf(text), whole)) found.push(`"${text.textContent}" is outside the figure`);
   }
-  for (const edge of svg.querySelectorAll("[data-edge]")) {
+  for (const edge of svg.parentNode.querySelectorAll("[data-edge]")) {
     const path = edge.querySelector("path");
     const length = path.getTotalLength();
     if (!(length > 0)) found.push(`edge ${edge.dataset.edge} has no line`);

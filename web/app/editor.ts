@@ -27,10 +27,6 @@ const MOST_PROBLEMS = 500;
 /** In characters. */
 const A_SCREENFUL = 500;
 
-function firstMark({ marks }: Picture): number | undefined {
-  return marks.find(({ range }) => range.from < range.to)?.range.from;
-}
-
 export class Editor {
   readonly view: EditorView;
   /** The source that the editor's text is, and so the only one whose positions hold in it. */
@@ -150,17 +146,20 @@ export class Editor {
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
-  /** Turning to lines that are not drawn yet takes much of a frame, so that waits for the lesson to rest. */
+  /** Scrolling draws a screenful of lines, which takes much of a frame, so it waits for the lesson to rest. */
   private followPicture(picture: Picture | undefined): void {
     const { view, shown } = this;
-    clearTimeout(this.turning);
     const isStep =
       picture && shown?.reading === picture.reading && shown.request === picture.request;
     if (isStep && isSame(shown.marks, picture.marks)) return;
-    const mark = picture && firstMark(picture);
-    const isFar = mark !== undefined && !view.hasFocus && !contains(view.viewport, mark);
-    if (isStep && isFar) this.turning = setTimeout(() => this.showPicture(picture), REST_MS);
-    else this.showPicture(picture);
+    clearTimeout(this.turning);
+    if (isStep && this.isCurrent(picture.reading)) {
+      this.shown = picture;
+      view.dispatch({ effects: showMarks(view.state, picture.marks) });
+      this.turning = setTimeout(() => this.showPicture(picture), REST_MS);
+    } else {
+      this.showPicture(picture);
+    }
   }
 
   private showPicture(picture: Picture | undefined): void {
@@ -172,7 +171,7 @@ export class Editor {
     this.shown = picture;
     const effects = showMarks(view.state, picture.marks);
     const isNew = !shown || subjectName(shown) !== subjectName(picture);
-    const mark = firstMark(picture);
+    const mark = picture.marks.find(({ range }) => range.from < range.to)?.range.from;
     const start = picture.reading.outline.functions[picture.request.function]?.range.from ?? 0;
     const isNearStart = mark === undefined || mark - start < A_SCREENFUL;
     // The text never moves under someone who is typing in it.

@@ -8,11 +8,13 @@ import { Text } from "./Text";
 
 /** Scrolls `box`, and never the page around it, until what is current in it shows. */
 export function revealCurrent(box: HTMLElement): void {
+  const item = box.querySelector('[aria-current="true"]');
+  if (!item) return;
   // An observer is first told of a size after the frame's own layout, so measuring then forces none.
   const observer = new ResizeObserver(() => {
     observer.disconnect();
-    const current = box.querySelector('[aria-current="true"]')?.getBoundingClientRect();
-    if (!current) return;
+    if (!item.isConnected) return;
+    const current = item.getBoundingClientRect();
     const { left, right, top, bottom } = box.getBoundingClientRect();
     if (current.left < left || current.right > right) {
       box.scrollLeft += (current.left + current.right - left - right) / 2;
@@ -41,9 +43,7 @@ function Excerpt<T>({ items, current, batch = 60, class: look, children }: Excer
   // A few more are less in the way than a link to them.
   const size = items.length <= batch * batches + 3 ? items.length : batch * batches;
   const start = Math.max(0, Math.min(current - (size >> 1), items.length - size));
-  useLayoutEffect(() => {
-    if (current >= 0) revealCurrent(box.current as HTMLElement);
-  }, [current, items, size]);
+  useLayoutEffect(() => revealCurrent(box.current as HTMLElement), [current, items, size]);
   return (
     <div class="excerpt">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
