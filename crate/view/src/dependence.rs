@@ -17,8 +17,9 @@ use crate::prose::{plain, say};
 /// The name of a loop's index, without a version. A loop that has none counts its trips as `k₂`.
 pub fn index(listing: &Listing, nest: &Nest, id: Loop) -> Formula {
     let Some(phi) = nest.levels[nest.level_of(id)].index else { return trips(id) };
-    let mut run =
-        listing.variable_of(phi).map_or_else(|| listing.value(phi), |it| listing.variable(it));
+    // In `while (n--)`, the bare name is the parameter's.
+    let variable = listing.variable_of(phi).filter(|&it| listing.function[it].initial.is_none());
+    let mut run = variable.map_or_else(|| listing.value(phi), |it| listing.variable(it));
     run.font = Font::Variable;
     Formula::atom(vec![run])
 }

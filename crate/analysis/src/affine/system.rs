@@ -121,6 +121,7 @@ impl System {
 
     /// What the rows say of the first `kept` variables, given that each of `zeros` is zero.
     pub fn project(mut self, mut zeros: Vec<Affine>, kept: usize) -> Result<System, Limit> {
+        self.move_equations(&mut zeros);
         while let Some(zero) = zeros.pop() {
             self.solve(zero, &mut zeros, kept)?;
         }
@@ -131,6 +132,24 @@ impl System {
             self.eliminate(variable)?;
         }
         Ok(self)
+    }
+
+    /// Two opposite rows are an equation, and as one they keep what is a multiple of what.
+    fn move_equations(&mut self, zeros: &mut Vec<Affine>) {
+        let are_opposite = |a: &Affine, b: &Affine| {
+            a.constant == -b.constant
+                && a.coefficients.iter().copied().eq(b.coefficients.iter().map(|by| -by))
+        };
+        let mut place = 0;
+        while let Some((row, later)) = self.rows[place..].split_first() {
+            match later.iter().position(|other| are_opposite(row, other)) {
+                Some(other) => {
+                    self.rows.remove(place + 1 + other);
+                    zeros.push(self.rows.remove(place));
+                }
+                None => place += 1,
+            }
+        }
     }
 
     /// Uses an equation to remove one variable. As in Euclid's algorithm, changes of variable

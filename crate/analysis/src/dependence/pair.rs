@@ -22,12 +22,13 @@ pub fn outside_nests(
     dominators: &Dominators,
     loops: &Loops,
     evolutions: &Evolutions,
+    detail: Detail,
     most: usize,
 ) -> Option<(Vec<Access>, Dependences)> {
     let is_access = |&value: &Value| matches!(f[value].op, Op::Load | Op::Store | Op::Call);
     (f.reading == Reading::Whole && f.instructions().filter(is_access).nth(most).is_none())
         .then_some(())?;
-    let mut reader = Reader::new(f, dominators, loops, evolutions, Detail::Brief);
+    let mut reader = Reader::new(f, dominators, loops, evolutions, detail);
     let blocks: Vec<_> = f.blocks.keys().filter(|&block| dominators.is_reachable(block)).collect();
     reader.tangle(&blocks).is_none().then_some(())?;
     let mut accesses = reader.accesses(&blocks);

@@ -240,20 +240,22 @@ fn eliminate(
                 continue;
             }
         }
-        found[side] = forwards(&shadow, sign, steps.len())?;
+        found[side] = forwards(&shadow, sign * steps[0].1.abs(), steps.len())?;
     }
     Ok(Some(found))
 }
 
-/// The part of `shadow` whose first entry has `sign`, turned so that the entry is positive.
-fn forwards(shadow: &System, sign: i64, length: usize) -> Result<Option<Distances>, Limit> {
-    let mut relations = System::new([Affine::new(vec![1], -1)]);
+/// The part of `shadow` whose first entry is one `step` or more, turned so that the entry is positive.
+fn forwards(shadow: &System, step: i64, length: usize) -> Result<Option<Distances>, Limit> {
+    let mut relations = System::new([Affine::new(vec![1], -step.abs())]);
     for row in shadow.rows() {
-        let mut turned = row.times(sign)?;
+        let mut turned = row.times(step.signum())?;
         turned.constant = row.constant;
         relations.add(turned);
     }
     let entries = (0..length).map(|entry| relations.extent(&Affine::variable(entry)));
     let entries: Option<Vec<Extent>> = entries.collect::<Result<_, Limit>>()?;
-    Ok(entries.map(|entries| Distances { entries, relations }))
+    let Some(mut entries) = entries else { return Ok(None) };
+    entries[0].most = entries[0].most.map(|most| most - most % step);
+    Ok(Some(Distances { entries, relations }))
 }

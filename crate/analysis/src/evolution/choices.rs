@@ -52,9 +52,11 @@ impl Solver<'_> {
     /// ```
     pub(super) fn as_select(&self, phi: Value, block: Block) -> Option<(Value, Value, Value)> {
         let (f, top) = (self.f, self.dominators.idom(block)?);
+        // In a header, it is a choice between the ways into the loop.
+        let mut ways = f.incoming(phi).filter(|&(edge, _)| !self.dominators.is_back_edge(f, edge));
         let branch = f.terminator(top).filter(|&branch| f[branch].op == Op::Branch)?;
-        let (&[first, second], &[a, b], &[yes, no]) =
-            (&f[block].preds[..], f.operands(phi), &f[top].succs[..])
+        let (Some((first, a)), Some((second, b)), None, &[yes, no]) =
+            (ways.next(), ways.next(), ways.next(), &f[top].succs[..])
         else {
             return None;
         };
@@ -111,6 +113,17 @@ impl Solver<'_> {
         block: Block,
     ) -> Option<(Operator, [Value; 2])> {
         let e = self.expr(value)?;
+        self.carrier(value).is_none().then_some(())?;
+        self.choice_in(e, value, block)
+    }
+
+    /// The same, where `e` is what `value` yields, or what it starts as in a header.
+    pub(super) fn choice_in(
+        &mut self,
+        e: Expr,
+        value: Value,
+        block: Block,
+    ) -> Option<(Operator, [Value; 2])> {
         let Node::Binary(op, x, y) = *self.algebra.node(e) else { return None };
         let compared = match (self.f[value].op, self.f.operands(value)) {
             (Op::Intrinsic(_), operands) => operands,

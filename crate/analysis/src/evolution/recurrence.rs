@@ -8,14 +8,14 @@
 //!      update = f(x, ...) ------------+
 //! ```
 
-use phiscope_ir::{Op, Value, Width};
+use phiscope_ir::{Block, Op, Value, Width};
 use smallvec::SmallVec;
 
 use super::choices::agreed;
 use super::solver::Solver;
 use super::update::solve;
 use super::{Class, Exact, Growth, Obstacle};
-use crate::algebra::{ChainOp, EXACT, Expr, Node};
+use crate::algebra::{ChainOp, EXACT, Expr, Node, Operator};
 use crate::guards::Claim;
 use crate::{Loop, Sign};
 
@@ -66,6 +66,13 @@ impl Solver<'_> {
         let header = self.loops[id].header;
         for phi in self.f.phis(header) {
             let start = agreed(&self.arrivals(phi, id, false), |value| self.operand(value, header));
+            let start = start.or_else(|| {
+                let (condition, if_true, if_false) = self.as_select(phi, header)?;
+                self.f[phi]
+                    .ty
+                    .width()
+                    .and_then(|_| self.selection(condition, if_true, if_false, header))
+            });
             let (update, rule, exact, obstacle, class, growth) = Default::default();
             self.recurrences.insert(
                 phi,
@@ -205,6 +212,19 @@ impl Solver<'_> {
             .then_some(Exact { expr, flag })
     }
 
+    /// The start of `for (j = a > b ? a : b; …)`, whose arms lead straight to the header.
+    fn chosen_start(&mut self, phi: Value, sign: Sign, header: Block) -> Option<Expr> {
+        let start = self.recurrences.get(&phi)?.start?;
+        let Some((op, [a, b])) =
+            self.choice_in(start, phi, header).filter(|it| it.0.sign() == sign)
+        else {
+            return Some(self.integer(start, sign, self.scope(header)));
+        };
+        let (a, b) = (self.exact(a, sign, header)?, self.exact(b, sign, header)?);
+        let op = if op.is_max() { Operator::SMax } else { Operator::SMin };
+        Some(self.algebra.binary(op, a.expr, b.expr))
+    }
+
     pub(super) fn equation(&mut self, phi: Value, id: Loop, sign: Sign) -> Option<Equation> {
         let (header, mut flag) = (self.loops[id].header, None);
         let symbol = self.own_symbol(phi).filter(|&symbol| self.algebra.width(symbol) != EXACT)?;
@@ -215,7 +235,8 @@ impl Solver<'_> {
         })?;
         let start = agreed(&self.arrivals(phi, id, false), |value| {
             Some(self.exact(value, sign, header)?.expr)
-        })?;
+        });
+        let start = start.or_else(|| self.chosen_start(phi, sign, header))?;
         Some(Equation { x: self.algebra.read(symbol, sign), start, update, flag })
     }
 }

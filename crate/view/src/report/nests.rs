@@ -91,7 +91,8 @@ impl<'a> NestsReport<'a> {
     pub fn new(subject: &'a Subject, listing: Option<&'a Listing>, scev: &Scev<'a>) -> Self {
         let Subject { function: f, dominators, loops, .. } = subject;
         let nests = Nest::all(f, dominators, loops, subject.evolutions(), Detail::Brief);
-        let outside = outside_nests(f, dominators, loops, subject.evolutions(), MAX_OUTSIDE);
+        let outside =
+            outside_nests(f, dominators, loops, subject.evolutions(), Detail::Brief, MAX_OUTSIDE);
         let mut report = NestsReport { all_pairs: outside.is_some(), ..NestsReport::default() };
         for (nest, listing) in nests.iter().filter_map(|nest| Some((nest, listing?))) {
             report.nests.push(nest_report(listing, scev, nest));
@@ -128,7 +129,9 @@ impl<'a> NestsReport<'a> {
                 direction: dependence.directions().collect(),
                 distance: dependence.distance.iter().copied().map(Extent::as_number).collect(),
                 test: match through {
-                    Through::Memory(Some(pair)) => Some(words::test(all.pairs[pair].test)),
+                    Through::Memory(Some(pair)) if dependence.doubt.is_none() => {
+                        Some(words::test(all.pairs[pair].test))
+                    }
                     _ => None,
                 },
                 unknown: dependence.doubt.map_or(Vec::new(), |it| doubt_report(scev, it)),
