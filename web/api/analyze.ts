@@ -38,7 +38,13 @@ export class SourceError extends Error {
   }
 }
 
-const OPTIONS: string[] = ["language", "function", "promote", "assume"] satisfies (keyof Options)[];
+const OPTIONS: string[] = [
+  "language",
+  "function",
+  "promote",
+  "assume",
+  "dependences",
+] satisfies (keyof Options)[];
 
 let loaded: Promise<unknown> | undefined;
 

@@ -288,6 +288,7 @@ pub fn size(f: &Function, value: Value) -> Option<i128> {
         Type::Other(bytes) if f.language == Language::C => Some(bytes.into()),
         Type::Float => Some(4),
         Type::Double => Some(8),
+        Type::Other(_) => f.sizes.iter().find(|it| it.0 == f[value].ty).map(|it| it.1.into()),
         ty => Some(ty.width()?.bits().div_ceil(8).into()),
     }
 }

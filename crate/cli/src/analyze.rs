@@ -19,6 +19,9 @@ pub struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// List nests and dependences even for a source of more than 200 kB
+    #[arg(long)]
+    dependences: bool,
     /// Leave LLVM's stack slots in memory
     #[arg(long)]
     no_promote: bool,
@@ -28,7 +31,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn report(&self, function: Function) -> Result<String, String> {
+    fn report(&self, function: Function, with_nests: bool) -> Result<String, String> {
         let mut subject = Subject::new(function, !self.no_promote);
         if let Some(tests) = &self.assume {
             let name = subject.function.name.clone();
@@ -36,6 +39,7 @@ impl Arguments {
                 .assuming(tests)
                 .map_err(|why| format!("cannot assume that in `{name}`: {why}"))?;
         }
+        subject.reports_nests = with_nests;
         Ok(if self.json { report::json(subject) } else { report::text(subject) })
     }
 }
@@ -43,7 +47,10 @@ impl Arguments {
 /// A faulty source is still analysed as far as it could be read, and then ends with status 1.
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let source = arguments.input.read()?;
-    let report = |function| arguments.report(function);
+    let with_nests = arguments.dependences
+        || arguments.function.is_some()
+        || source.text.len() <= report::MAX_NESTS_SOURCE;
+    let report = |function| arguments.report(function, with_nests);
     let (reports, soundness) = if source.language == Language::Llvm && arguments.function.is_none()
     {
         let (reports, faults) = stream(&source.text, report);
@@ -60,7 +67,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let [open, between, close] = match arguments.json {
         true => ["{\"functions\": [\n", ",\n", "\n]}\n"],
         false if reports.is_empty() => ["No function is defined.\n", "", ""],
-        false => ["", "\n", ""],
+        false if with_nests => ["", "\n", ""],
+        false => [
+            "",
+            "\n",
+            "\nThe source is large, so nests are left out. Add --dependences or --function for them.\n",
+        ],
     };
     print(|output| {
         output.write_all(open.as_bytes())?;

@@ -126,6 +126,8 @@ pub struct Function {
     /// What the operation alone does not tell of how the source wrote a value: a literal, a cast's
     /// type, a field.
     pub spellings: SecondaryMap<Value, Text>,
+    /// The bytes of each vector or unusual float that LLVM IR loads or stores.
+    pub sizes: Vec<(Type, u64)>,
     /// The header of a C or Bril function, on one line. Bare statements have none.
     pub signature: String,
     /// The local declarations, as C, that a printer must restate for its text to mean the same.

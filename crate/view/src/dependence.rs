@@ -2,9 +2,11 @@
 
 use phiscope_analysis::affine::{Affine, Extent, Limit, MAX_ROWS};
 use phiscope_analysis::dependence::{
-    Dependence, Doubt, Kind, MAX_DEPTH, MAX_PAIRS, Parallel, Scalar, Test, Through,
+    Dependence, Doubt, Kind, MAX_ACCESSES, MAX_PAIRS, Parallel, Scalar, Test, Through,
 };
-use phiscope_analysis::nest::{Atom, Bound, Flaw, Intruder, Monomial, Nest, Polynomial};
+use phiscope_analysis::nest::{
+    Atom, Bound, Flaw, Intruder, MAX_DEPTH, MAX_LOOPS, Monomial, Nest, Polynomial,
+};
 use phiscope_analysis::{Loop, Sign};
 use phiscope_ir::{Language, Op, Value};
 
@@ -107,6 +109,11 @@ pub fn flaw(listing: &Listing, flaw: Flaw) -> Prose {
     let template = match flaw {
         Flaw::Uncounted(obstacle) => return reasons::obstacle(listing, obstacle),
         Flaw::Limit(reached, _) => return limit(reached),
+        Flaw::TooLarge(_) => {
+            return plain(format!(
+                "the nest has over {MAX_LOOPS} loops, or is over {MAX_DEPTH} deep"
+            ));
+        }
         Flaw::Endless(_) => return plain("no exit is ever taken"),
         Flaw::Irreducible(_) => return plain("the nest holds a cycle that has several entries"),
         Flaw::EarlyExit(_) => {
@@ -197,7 +204,7 @@ pub fn doubt(listing: &Listing, doubt: Doubt) -> Prose {
         Doubt::Volatile(at) => about("{code} is volatile or atomic", at),
         Doubt::Irreducible => plain("the nest holds a cycle that has several entries"),
         Doubt::TooMany => plain(format!(
-            "the nest has more than {MAX_PAIRS} pairs of accesses, or {MAX_DEPTH} levels"
+            "the nest has too many loops, or over {MAX_ACCESSES} accesses or {MAX_PAIRS} pairs"
         )),
         Doubt::Limit(reached) => limit(reached),
     }

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use phiscope_analysis::evolution::NestEvolutions;
 use phiscope_analysis::guards::Guards;
 use phiscope_analysis::nest::{Detail, Nest};
 use phiscope_analysis::paths::path_avoiding;
@@ -30,7 +31,10 @@ pub struct Subject {
     first: OnceCell<Evolutions>,
     ranges: OnceCell<(Pis, Ranges)>,
     second: OnceCell<Option<Evolutions>>,
+    for_nests: OnceCell<NestEvolutions>,
     nests: OnceCell<Vec<Nest>>,
+    /// Whether a report on it has its nests and dependences.
+    pub reports_nests: bool,
 }
 
 impl Subject {
@@ -47,8 +51,18 @@ impl Subject {
     /// Takes `function` as it is.
     pub fn of(function: Function, dominators: Dominators) -> Subject {
         let loops = Loops::new(&function, &dominators);
-        let (first, ranges, second, nests) = Default::default();
-        Subject { function, dominators, loops, first, ranges, second, nests }
+        let (first, ranges, second, for_nests, nests) = Default::default();
+        Subject {
+            function,
+            dominators,
+            loops,
+            first,
+            ranges,
+            second,
+            for_nests,
+            nests,
+            reports_nests: true,
+        }
     }
 
     /// The same function, given that the reader's `tests` of its inputs hold.
@@ -57,15 +71,24 @@ impl Subject {
         Ok(Subject::of(supposition::assuming(&listing, tests)?, listing.dominators.clone()))
     }
 
-    /// The function must be in SSA form, here and below.
+    /// The function must be in SSA form, here and below. Once nests are found, the algebra also has
+    /// their expressions.
     pub fn evolutions(&self) -> &Evolutions {
+        self.for_nests
+            .get()
+            .map(|it| &it.evolutions)
+            .or_else(|| self.second())
+            .unwrap_or_else(|| self.first())
+    }
+
+    fn second(&self) -> Option<&Evolutions> {
         let first = self.first();
         let second = || {
             let (pis, ranges) = first.has_doubts().then(|| self.ranges())?;
             let hints = ranges.hints(self.program(pis));
             first.sharpened(&self.function, &self.dominators, &self.loops, &hints)
         };
-        self.second.get_or_init(second).as_ref().unwrap_or(first)
+        self.second.get_or_init(second).as_ref()
     }
 
     fn first(&self) -> &Evolutions {
@@ -76,9 +99,18 @@ impl Subject {
         &self.first().origins
     }
 
+    pub fn for_nests(&self) -> &NestEvolutions {
+        self.for_nests.get_or_init(|| {
+            let ranges = self.second().map(|_| self.ranges());
+            let hints =
+                ranges.map(|(pis, ranges)| ranges.hints(self.program(pis))).unwrap_or_default();
+            NestEvolutions::new(&self.function, &self.dominators, &self.loops, &hints)
+        })
+    }
+
     pub fn nests(&self) -> &[Nest] {
         let Subject { function: f, dominators, loops, .. } = self;
-        self.nests.get_or_init(|| Nest::all(f, dominators, loops, self.evolutions(), Detail::Whole))
+        self.nests.get_or_init(|| Nest::all(f, dominators, loops, self.for_nests(), Detail::Whole))
     }
 
     pub fn pis(&self) -> Pis {

@@ -13,6 +13,8 @@ pub struct Options {
     language: Option<String>,
     /// Analyse only the functions of this name.
     function: Option<String>,
+    /// `true` lists nests and dependences even for a source of more than 200 kB.
+    dependences: Option<bool>,
     /// `false` leaves LLVM's stack slots in memory.
     promote: Option<bool>,
     /// Tests of the inputs that are taken to hold, such as `"n > 0 && n % 2 == 0"`.
@@ -25,6 +27,7 @@ const MOST_NAMES: usize = 8;
 #[wasm_bindgen]
 pub fn analyze(source: String, options: Option<Ts<Options>>) -> Result<String, JsError> {
     let options = options.map(|options| options.to_rust()).transpose()?.unwrap_or_default();
+    let is_small = options.function.is_some() || source.len() <= report::MAX_NESTS_SOURCE;
     let workspace = Workspace::open(source, options.language.as_deref());
     let outline = workspace.outline();
     if let Some(language) = options.language.filter(|language| *language != outline.language) {
@@ -54,6 +57,7 @@ pub fn analyze(source: String, options: Option<Ts<Options>>) -> Result<String, J
             let refusal = |why| JsError::new(&format!("cannot assume that in `{name}`: {why}"));
             subject = subject.assuming(tests).map_err(refusal)?;
         }
+        subject.reports_nests = options.dependences.unwrap_or(is_small);
         reports.push(report::json(subject));
     }
     let problems = serde_json::to_string(&outline.problems)?;

@@ -7,13 +7,14 @@ use super::equation::equations;
 use super::solve::{Answer, Distances, Question};
 use super::{Dependence, Dependences, Doubt, Kind, Pair, Test, Through};
 use crate::affine::{Affine, Extent, System};
-use crate::nest::{Access, Detail, Effect, Monomial, Nest, Reader};
-use crate::{Dominators, Evolutions, Loop, Loops};
+use crate::evolution::NestEvolutions;
+use crate::nest::{Access, Detail, Effect, Monomial, Nest, Reader, is_too_large};
+use crate::{Dominators, Loop, Loops};
 
 /// A nest with more pairs of accesses that include a write has one dependence for them all.
 pub const MAX_PAIRS: usize = 10_000;
-/// So has a nest that is deeper.
-pub const MAX_DEPTH: u32 = 12;
+/// So has a nest with more accesses.
+pub const MAX_ACCESSES: usize = 2_000;
 
 /// The function's accesses, and the dependences between those that share no loop. It is `None` if
 /// it has more than `most` accesses, or was not read whole.
@@ -21,13 +22,14 @@ pub fn outside_nests(
     f: &Function,
     dominators: &Dominators,
     loops: &Loops,
-    evolutions: &Evolutions,
+    evolutions: &NestEvolutions,
     detail: Detail,
     most: usize,
 ) -> Option<(Vec<Access>, Dependences)> {
     let is_access = |&value: &Value| matches!(f[value].op, Op::Load | Op::Store | Op::Call);
     (f.reading == Reading::Whole && f.instructions().filter(is_access).nth(most).is_none())
         .then_some(())?;
+    (!loops.ids().any(|id| loops[id].parent.is_none() && is_too_large(loops, id))).then_some(())?;
     let mut reader = Reader::new(f, dominators, loops, evolutions, detail);
     let blocks: Vec<_> = f.blocks.keys().filter(|&block| dominators.is_reachable(block)).collect();
     reader.tangle(&blocks).is_none().then_some(())?;
@@ -46,21 +48,32 @@ impl Reader<'_> {
         let accesses = &mut nest.accesses;
         let active: Vec<Value> =
             accesses.iter().filter(|it| self.is_active(it)).map(|it| it.at).collect();
-        let pairs = active.len() * (2 * accesses.len() - active.len() + 1) / 2;
-        let is_deep = nest.levels.iter().any(|level| self.loops[level.id].depth > MAX_DEPTH);
+        let pairs = active.len().saturating_mul(2 * accesses.len() - active.len() + 1) / 2;
+
         let mut dependences = Dependences::default();
-        if pairs <= MAX_PAIRS && !is_deep {
+        if pairs <= MAX_PAIRS && accesses.len() <= MAX_ACCESSES {
             dependences =
                 Search::new(self, accesses, tangle.map(|_| Doubt::Irreducible)).run(false);
         } else if let Some(&at) = active.first() {
             let carriers = nest.levels.iter().map(|level| Some(level.id)).chain([None]);
-            dependences.found.extend(carriers.map(|carrier| Dependence {
-                doubt: Some(Doubt::TooMany),
-                ..self.carried([at; 2], Kind::Output, Through::Memory(None), carrier)
-            }));
+            dependences
+                .found
+                .extend(carriers.map(|it| self.too_many(at, Through::Memory(None), it)));
         }
         self.add_scalars_and_exits(nest, escapes, &mut dependences.found);
         dependences
+    }
+
+    pub(crate) fn too_many(
+        &self,
+        at: Value,
+        through: Through,
+        carrier: Option<Loop>,
+    ) -> Dependence {
+        Dependence {
+            doubt: Some(Doubt::TooMany),
+            ..self.carried([at; 2], Kind::Output, through, carrier)
+        }
     }
 
     /// Whether its order with another access can matter although that one only reads.

@@ -4,7 +4,7 @@ use phiscope_ir::{Function, Op, Type, Value};
 
 use super::{Dependence, Kind, Scalar, Through};
 use crate::evolution::{Class, Fold};
-use crate::nest::{Flaw, Level, Nest, Reader};
+use crate::nest::{Flaw, Level, MAX_DEPTH, Nest, Reader};
 use crate::{Loop, Loops};
 
 /// Each value that is used after a loop that defines it, by loop.
@@ -16,7 +16,10 @@ pub(crate) fn escapes(f: &Function, loops: &Loops) -> Vec<(Loop, Value)> {
                 let Some(home) = f[value].block.expand().filter(|&home| home != block) else {
                     continue;
                 };
-                let left = loops.around(home).take_while(|&id| !loops.contains(id, block));
+                let left = loops
+                    .around(home)
+                    .take_while(|&id| !loops.contains(id, block))
+                    .take(MAX_DEPTH as usize);
                 escapes.extend(left.map(|id| (id, value)));
             }
         }

@@ -11,6 +11,8 @@ use crate::{Interval, Loop};
 
 /// No product of trip counts is taken to reach this, where 64-bit addresses have no flags.
 const MAX_TRIPS: u128 = 1 << 40;
+/// A loop with at most so many back edges may have no trip, or one, in some iterations.
+const MAX_SHORT: u128 = 64;
 
 pub(super) struct Question<'q> {
     pub accesses: &'q mut [Access],
@@ -113,6 +115,13 @@ impl Question<'_> {
         let facts = [&*facts[0], &*facts[1]];
         let has_guards = facts.iter().any(|facts| facts.has_guards);
         let by_form = if has_guards { Test::Elimination } else { self.test_by_form() };
+        // One fixed place is met in any two iterations, unless the loops have hardly any.
+        let is_long =
+            |&id: &Loop| reader.evolutions.trips(id).most.is_none_or(|most| most > MAX_SHORT);
+        if meetings.is_empty() && !has_guards && paths.iter().all(|path| path.iter().all(is_long)) {
+            self.test = self.test.max(by_form);
+            return Ok(Answer::Any(None));
+        }
         if self.are_out_of_reach(facts) {
             return self.decided_by(by_form.min(Test::Banerjee));
         }

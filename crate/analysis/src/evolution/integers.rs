@@ -2,21 +2,51 @@
 //! and dependences are read from. Only the solver has the flags and the prover that this takes.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_ir::{Block, Flags, Language, Op, Type, Value};
+use phiscope_ir::{Block, Flags, Function, Language, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::prover::Scope;
 use super::solver::Solver;
-use super::{Exit, Method, Outcome, Steady};
+use super::{Evolutions, Exit, Hints, Method, Outcome, Steady};
 use crate::algebra::{Expr, Node};
 use crate::guards::Claim;
 use crate::memory::Stability;
-use crate::{Loop, Sign};
+use crate::nest::{MAX_EXITS, is_too_large};
+use crate::{Dominators, Loop, Loops, Origins, Sign};
 
 /// A steady load may be reached through this many others.
 const MAX_INDIRECTIONS: u32 = 4;
+/// Outside loops, so many accesses get an address.
+const MAX_OUTSIDE: usize = 100;
 /// The index is looked for among this many values that a loop's tests are computed from.
 const MAX_TESTED: usize = 24;
+
+/// Evolutions that are swept again for the sake of nests, so that nothing else pays for those.
+#[derive(Clone, Debug)]
+pub struct NestEvolutions {
+    /// They are as with the same hints before, and the algebra has only gained expressions.
+    pub evolutions: Evolutions,
+    pub(crate) integers: Integers,
+}
+
+impl NestEvolutions {
+    pub fn new(
+        f: &Function,
+        dominators: &Dominators,
+        loops: &Loops,
+        hints: &Hints,
+    ) -> NestEvolutions {
+        let origins = Origins::new(f, dominators);
+        let mut solver = Solver::new(f, dominators, loops, &origins, hints);
+        solver.sweep();
+        let integers = solver.integers();
+        let Solver { algebra, exprs, recurrences, trips, .. } = solver;
+        NestEvolutions {
+            evolutions: Evolutions { algebra, origins, exprs, recurrences, trips },
+            integers,
+        }
+    }
+}
 
 /// A load that gives the same number throughout its nest is a [`Node::Steady`] in all of these.
 #[derive(Clone, Debug, Default)]
@@ -44,7 +74,7 @@ pub(crate) struct Counter {
     pub index: Option<(Value, Expr, i64)>,
     /// A phi that the loop tests in place of an index, and whose step is no constant.
     pub uneven: Option<Value>,
-    /// For each exit, the back edges that it allows, unless that needs a load which may change.
+    /// For each of the first exits, the back edges that it allows, unless that needs a load which may change.
     pub limits: Vec<Option<Expr>>,
 }
 
@@ -69,14 +99,46 @@ struct Reading<'r, 'a> {
 
 impl Solver<'_> {
     /// The sweep must be over.
-    pub(super) fn integers(&mut self) -> Integers {
+    fn integers(&mut self) -> Integers {
         let (mut integers, loops) = (Integers::default(), self.loops);
-        let is_whole = self.f.reading == phiscope_ir::Reading::Whole;
-        for root in loops.ids().filter(|&id| is_whole && loops[id].parent.is_none()) {
+        let f = self.f;
+        if f.reading != phiscope_ir::Reading::Whole {
+            return integers;
+        }
+        let outside =
+            self.dominators.order().iter().filter(|&&block| loops.innermost(block).is_none());
+        let instructions =
+            outside.flat_map(|&block| f[block].instructions.iter().map(move |&it| (it, block)));
+        for (access, block) in
+            instructions.filter(|it| matches!(f[it.0].op, Op::Load | Op::Store)).take(MAX_OUTSIDE)
+        {
+            let expr = f
+                .operands(access)
+                .last()
+                .and_then(|&pointer| self.address_as_integer(pointer, block));
+            integers
+                .addresses
+                .extend(expr.map(|expr| (access, Address { expr, subscripts: Vec::new() })));
+        }
+        for root in loops.ids().filter(|&id| loops[id].parent.is_none() && !is_too_large(loops, id))
+        {
             Reading { solver: self, integers: &mut integers, root, places: Vec::new(), leaves: 0 }
                 .nest();
         }
         integers
+    }
+
+    fn address_as_integer(&mut self, pointer: Value, block: Block) -> Option<Expr> {
+        let wrapped = self.operand(pointer, block)?;
+        let (wrapped, exact) =
+            (self.settle(wrapped, block), self.exact(pointer, Sign::Unsigned, block)?.expr);
+        // The wrapped form still has the parts of a sum that is as wide as a pointer.
+        let (algebra, width) = (&self.algebra, self.algebra.width(wrapped));
+        let hides_sum = algebra.has_part(exact, &|part| {
+            matches!(*algebra.node(part), Node::Extend(_, inner) if algebra.width(inner) >= width
+            && matches!(algebra.node(inner), Node::Sum(..) | Node::Chain(_) | Node::Product(_)))
+        });
+        Some(if hides_sum { wrapped } else { exact })
     }
 }
 
@@ -108,18 +170,9 @@ impl Reading<'_, '_> {
     }
 
     fn address(&mut self, pointer: Value, block: Block) -> Option<Address> {
-        let (f, solver) = (self.solver.f, &mut *self.solver);
-        let wrapped = solver.operand(pointer, block)?;
-        let wrapped = solver.settle(wrapped, block);
-        let (pointer, width) = (solver.origins.of(pointer), solver.algebra.width(wrapped));
-        let exact = solver.exact(pointer, Sign::Unsigned, block)?.expr;
-        // The wrapped form still has the parts of a sum that is as wide as a pointer.
-        let algebra = &solver.algebra;
-        let hides_sum = algebra.has_part(exact, &|part| {
-            matches!(*algebra.node(part), Node::Extend(_, inner) if algebra.width(inner) >= width
-                && matches!(algebra.node(inner), Node::Sum(..) | Node::Chain(_) | Node::Product(_)))
-        });
-        let expr = self.canonical(if hides_sum { wrapped } else { exact }, block);
+        let (f, pointer) = (self.solver.f, self.solver.origins.of(pointer));
+        let expr = self.solver.address_as_integer(pointer, block)?;
+        let expr = self.canonical(expr, block);
         self.leaves |= self.solver.algebra.leaves(expr);
         let mut subscripts = Vec::new();
         if let (Op::Address, [_, pairs @ ..]) = (f[pointer].op, f.operands(pointer))
@@ -137,7 +190,7 @@ impl Reading<'_, '_> {
     fn counter(&mut self, id: Loop) -> Counter {
         let (f, header) = (self.solver.f, self.solver.loops[id].header);
         let exits = std::mem::take(&mut self.solver.trips[id].exits);
-        let limits = exits.iter().map(|exit| self.limit(exit, header)).collect();
+        let limits = exits.iter().take(MAX_EXITS).map(|exit| self.limit(exit, header)).collect();
         let (tested, algebra) = (self.tested_phis(&exits, header), &self.solver.algebra);
         let step = |phi: Value| {
             let chain = algebra.as_affine(self.solver.exprs[phi].expand()?, id)?;

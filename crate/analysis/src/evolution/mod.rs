@@ -40,6 +40,7 @@ pub use exact::Exact;
 pub use growth::Growth;
 pub use hints::Hints;
 pub(crate) use integers::Integers;
+pub use integers::NestEvolutions;
 pub use obstacle::{Cause, Obstacle};
 pub use recurrence::{Recurrence, Rule};
 pub use reduction::Fold;
@@ -51,7 +52,7 @@ use crate::{Dominators, Loop, Loops, Origins};
 pub struct Evolutions {
     pub algebra: Algebra,
     pub origins: Origins,
-    pub(crate) integers: Integers,
+
     exprs: SecondaryMap<Value, PackedOption<Expr>>,
     recurrences: FxHashMap<Value, Recurrence>,
     trips: SecondaryMap<Loop, Trips>,
@@ -89,9 +90,8 @@ impl Evolutions {
         let origins = Origins::new(f, dominators);
         let mut solver = solver::Solver::new(f, dominators, loops, &origins, hints);
         solver.sweep();
-        let integers = solver.integers();
         let solver::Solver { algebra, exprs, recurrences, trips, .. } = solver;
-        Evolutions { algebra, origins, integers, exprs, recurrences, trips }
+        Evolutions { algebra, origins, exprs, recurrences, trips }
     }
 
     /// Why `value`, which is in the loop, is no function of its trips. Such a reason is kept for

@@ -42,8 +42,8 @@ pub enum Effect {
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
     pub base: Atom,
-    /// Whether that pointer is the one that it is derived from in the end.
-    pub is_from_array: bool,
+    /// Whether that pointer is its array, and the other accesses to it have the same size.
+    pub is_element: bool,
     pub offset: Polynomial,
     pub in_trips: Polynomial,
     /// The bits that the offset may wrap at.
@@ -60,7 +60,7 @@ impl Access {
     pub fn elements(&self) -> Option<&[Polynomial]> {
         let (Subscripts { indices, strides, origin, .. }, place) =
             (self.subscripts.as_ref()?, self.place.as_ref().ok()?);
-        let is_whole = strides.last()?.as_number() == place.size && place.is_from_array;
+        let is_whole = strides.last()?.as_number() == place.size && place.is_element;
         (is_whole && origin.as_number() == Some(0)).then_some(indices)
     }
 }
@@ -101,7 +101,7 @@ impl Reader<'_> {
         let (id, subscripts, facts) = (self.loops.innermost(block), None, None);
         let (objects, mut place) = match (effect, self.f.operands(at)) {
             (Effect::Read | Effect::Write, &[.., pointer]) => {
-                (self.memory.objects_of(pointer), self.place(at, pointer, block))
+                (self.memory.objects_of(pointer), self.place(at, block))
             }
             _ => (Objects::new(), Err(None)),
         };
@@ -110,16 +110,13 @@ impl Reader<'_> {
             _ => None,
         };
         if let Ok(place) = &mut place {
-            place.is_from_array = Monomial::from(place.base).as_value(self.algebra) == array;
+            place.is_element = Monomial::from(place.base).as_value(self.algebra) == array;
         }
         Access { at, effect, id, array, subscripts, objects, place, facts }
     }
 
-    fn place(&self, at: Value, pointer: Value, block: Block) -> Result<Place, Option<Limit>> {
-        let (f, known) = (self.f, self.integers.addresses.get(&at).map(|address| address.expr));
-        let outside = || self.evolutions.of(self.evolutions.origins.of(pointer));
-        let is_outside = self.loops.innermost(block).is_none();
-        let e = known.or_else(|| outside().filter(|_| is_outside)).ok_or(None)?;
+    fn place(&self, at: Value, block: Block) -> Result<Place, Option<Limit>> {
+        let (f, e) = (self.f, self.integers.addresses.get(&at).ok_or(None)?.expr);
         let address = self.in_trips(e, block)?;
         let is_base = |atom| {
             matches!(atom, Atom::Value(e, _) if self.is_pointer(e))
@@ -134,7 +131,7 @@ impl Reader<'_> {
         let value = if f[at].op == Op::Store { f.operands(at)[0] } else { at };
         Ok(Place {
             base: Atom::Value(base_expr, crate::Sign::Unsigned),
-            is_from_array: false,
+            is_element: false,
             offset: self.in_indices(in_trips.clone())?,
             in_trips,
             wraps_at: Some(self.algebra.width(e)).filter(|&it| it != EXACT).map(|it| it.bits()),

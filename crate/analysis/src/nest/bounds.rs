@@ -5,7 +5,7 @@
 
 use phiscope_ir::{Block, Op, Value};
 
-use super::{Atom, Bound, Bounds, Effect, Flaw, Monomial, Polynomial, Reader};
+use super::{Atom, Bound, Bounds, Effect, Flaw, MAX_EXITS, Monomial, Polynomial, Reader};
 use crate::Loop;
 use crate::affine::Limit;
 use crate::algebra::{EXACT, Node, Operator};
@@ -72,7 +72,8 @@ impl Reader<'_> {
         has_passed: bool,
         kept: &Polynomial,
     ) -> Option<Result<Vec<Polynomial>, Limit>> {
-        let count = self.in_trips(self.integers.counters[id].limits[exit]?, self.loops[id].header);
+        let count =
+            self.in_trips((*self.integers.counters[id].limits.get(exit)?)?, self.loops[id].header);
         Some(count.and_then(|count| {
             let row = count.plus(&Atom::Trips(id).into(), -1)?.offset(-i64::from(has_passed))?;
             self.unfolded(row, id, kept)
@@ -214,6 +215,9 @@ impl Reader<'_> {
         let last = self.f.terminator(header).expect("a header has an edge");
         if let Some(at) = tangle {
             return Err(Flaw::Irreducible(at));
+        }
+        if let Some(exit) = trips.exits.get(MAX_EXITS) {
+            return Err(Flaw::EarlyExit(self.branch(exit)));
         }
         let exits = trips.exits.iter().enumerate();
         let exits: Vec<_> = exits.filter(|it| !matches!(it.1.outcome, Outcome::Never(_))).collect();

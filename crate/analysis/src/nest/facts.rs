@@ -5,7 +5,7 @@ use std::rc::Rc;
 use phiscope_ir::Block;
 
 use super::bounds::Shape;
-use super::{Atom, Monomial, Polynomial, Reader};
+use super::{Atom, MAX_EXITS, Monomial, Polynomial, Reader};
 use crate::Interval;
 use crate::affine::{Limit, System};
 use crate::evolution::Outcome;
@@ -15,8 +15,6 @@ const MAX_FACTS: usize = 48;
 const MAX_WAITING: usize = 8;
 /// A value's own range is a fact only within this, as the ends of a type decide little and overflow.
 const MAX_END: i128 = 1 << 24;
-/// Only the bounds of so many of the nearest loops are facts.
-const MAX_DEPTH: usize = 12;
 
 /// Polynomials that are all at least zero.
 #[derive(Clone, Debug, Default)]
@@ -51,8 +49,15 @@ impl Facts {
 
     pub fn imply(&self, row: &Polynomial) -> bool {
         let variables = &mut Vec::new();
+        let is_bounded = |&(term, by): &(Monomial, i64)| {
+            self.rows
+                .iter()
+                .flat_map(|row| row.terms())
+                .any(|own| own.0 == term && own.1.signum() == by.signum())
+        };
         self.rows.contains(row)
-            || self.system(variables).implies(&row.linear(variables, None)) == Ok(true)
+            || row.terms().iter().all(is_bounded)
+                && self.system(variables).implies(&row.linear(variables, None)) == Ok(true)
     }
 
     /// Where `number` lies, going by the rows that bound one monomial with a constant.
@@ -80,7 +85,7 @@ impl Reader<'_> {
     pub(crate) fn facts_at(&mut self, block: Block) -> Rc<Facts> {
         let loops = self.loops;
         let headers = loops.around(block).map(|id| loops[id].header).filter(|&it| it != block);
-        let way: Vec<Block> = [block].into_iter().chain(headers.take(MAX_DEPTH)).collect();
+        let way: Vec<Block> = [block].into_iter().chain(headers).collect();
         let mut facts = Rc::default();
         for block in way.into_iter().rev() {
             if !self.facts.contains_key(&block) {
@@ -111,7 +116,8 @@ impl Reader<'_> {
         }
         for id in loops.around(block).take(if loops.headed_by(block).is_some() { 2 } else { 1 }) {
             let is_header = loops[id].header == block;
-            for (place, exit) in self.evolutions.trips(id).exits.iter().enumerate() {
+            for (place, exit) in self.evolutions.trips(id).exits.iter().take(MAX_EXITS).enumerate()
+            {
                 let from = f[exit.edge].from;
                 let is_counted = matches!(exit.outcome, Outcome::Leaves(..));
                 let has_passed =

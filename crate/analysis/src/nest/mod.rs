@@ -24,8 +24,26 @@ pub use subscripts::Subscripts;
 
 use crate::affine::{Affine, Limit};
 use crate::dependence::Dependences;
-use crate::evolution::{Condition, Obstacle, Steady};
-use crate::{Dominators, Evolutions, Loop, Loops};
+use crate::evolution::{Condition, NestEvolutions, Obstacle, Steady};
+use crate::{Dominators, Loop, Loops};
+
+/// A nest that is deeper, or has more loops, is not looked into.
+pub const MAX_DEPTH: u32 = 12;
+pub const MAX_LOOPS: usize = 256;
+/// A loop with more tests has no bounds.
+pub const MAX_EXITS: usize = 16;
+
+/// `root` and the loops inside it.
+fn family(loops: &Loops, root: Loop) -> impl Iterator<Item = Loop> {
+    let later = (root.as_u32()..loops.ids().len() as u32).map(Loop::from_u32);
+    later.take_while(move |&id| loops.encloses(root, id))
+}
+
+pub(crate) fn is_too_large(loops: &Loops, root: Loop) -> bool {
+    family(loops, root)
+        .enumerate()
+        .any(|(place, id)| place == MAX_LOOPS || loops[id].depth > MAX_DEPTH)
+}
 
 /// An outermost loop, and the loops inside it.
 #[derive(Clone, Debug)]
@@ -93,6 +111,8 @@ pub enum Flaw {
     Unsteady(Value),
     /// This branch closes a cycle that has several entries.
     Irreducible(Value),
+    /// The nest is past its limits, and has only this level. The value ends its header.
+    TooLarge(Value),
     Limit(Limit, Value),
 }
 
@@ -102,7 +122,7 @@ impl Flaw {
         match self {
             Uncounted(Obstacle { at, .. }) | Limit(_, at) => at,
             Endless(at) | EarlyExit(at) | Step(at) | NotAffine(at) => at,
-            Unsteady(at) | Irreducible(at) => at,
+            Unsteady(at) | Irreducible(at) | TooLarge(at) => at,
         }
     }
 }
@@ -143,7 +163,7 @@ impl Nest {
         f: &Function,
         dominators: &Dominators,
         loops: &Loops,
-        evolutions: &Evolutions,
+        evolutions: &NestEvolutions,
         detail: Detail,
     ) -> Vec<Nest> {
         if f.reading != Reading::Whole || loops.ids().len() == 0 {

@@ -3,7 +3,7 @@
 use phiscope_ir::{Block, Op, Value};
 use rustc_hash::FxHashSet;
 
-use super::{Effect, Facts, Intruder, Level, Reader};
+use super::{Effect, Facts, Intruder, Level, MAX_EXITS, Reader};
 use crate::Loop;
 use crate::evolution::Outcome;
 use crate::guards::Guards;
@@ -36,7 +36,10 @@ impl Reader<'_> {
                     !control.contains(&value) && self.steady(value).is_none()
                 }
                 (_, Some(_)) => true,
-                (Op::Set(_), _) => !control.contains(&value) || shared.contains(&value),
+                (Op::Set(_), _) => {
+                    !control.contains(&value)
+                        || shared.contains(&value) && !self.steps_in_test(value, level)
+                }
                 // The variable of `c ? a : b`, or one that an `if` assigns.
                 (Op::Phi(_), _) => {
                     let block = f[value].block.unwrap();
@@ -66,6 +69,13 @@ impl Reader<'_> {
         found
     }
 
+    /// Whether `set` is the `i--` of `while (i-- > 0)`.
+    fn steps_in_test(&self, set: Value, level: &Level) -> bool {
+        let (f, data) = (self.f, &self.loops[level.id]);
+        level.index.is_some_and(|phi| f.operands(phi).contains(&set))
+            && data.exits.iter().any(|&edge| f[set].block == f[edge].from.into())
+    }
+
     /// What a trip makes of `phi`, unless that is a function of the trips.
     fn update(&self, phi: Value, id: Loop) -> Option<Value> {
         self.evolutions.recurrence(phi)?.rule.is_none().then_some(())?;
@@ -82,7 +92,7 @@ impl Reader<'_> {
                 loops.blocks(level.id).iter().filter(|&&it| loops.innermost(it) == Some(level.id));
             let is_outer = levels.iter().any(|inner| loops[inner.id].parent == Some(level.id));
             let steering = own.filter(|&&block| {
-                is_outer || loops[level.id].exits.iter().any(|&edge| f[edge].from == block)
+                is_outer || f.successors(block).any(|to| !loops.contains(level.id, to))
             });
             pending.extend(steering.filter_map(|&block| f.terminator(block)));
         }
@@ -120,7 +130,7 @@ impl Reader<'_> {
             return false;
         }
         for id in self.loops.around(header) {
-            let exits = self.evolutions.trips(id).exits.iter().enumerate();
+            let exits = self.evolutions.trips(id).exits.iter().take(MAX_EXITS).enumerate();
             let counted = exits.filter(|(_, exit)| matches!(exit.outcome, Outcome::Leaves(..)));
             let limits = counted
                 .filter_map(|(it, exit)| self.limit_rows(id, it, self.comes_first(exit, id)?));

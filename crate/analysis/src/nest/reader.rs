@@ -7,11 +7,11 @@ use phiscope_ir::{Block, Function, Value};
 use rustc_hash::FxHashMap;
 
 use super::bounds::Range;
-use super::{Atom, Detail, Facts, Level, Monomial, Nest, Polynomial};
+use super::{Atom, Detail, Facts, Flaw, Level, Monomial, Nest, Polynomial, family, is_too_large};
 use crate::affine::Limit;
 use crate::algebra::{Algebra, Expr, Node};
-use crate::dependence::{Dependences, escapes};
-use crate::evolution::{Integers, Steady};
+use crate::dependence::{Dependences, Through, escapes};
+use crate::evolution::{Integers, NestEvolutions, Steady};
 use crate::memory::Memory;
 use crate::{Dominators, Evolutions, Loop, Loops, Sign};
 
@@ -33,10 +33,13 @@ impl<'a> Reader<'a> {
         f: &'a Function,
         dominators: &'a Dominators,
         loops: &'a Loops,
-        evolutions: &'a Evolutions,
+        evolutions: &'a NestEvolutions,
         detail: Detail,
     ) -> Reader<'a> {
-        let Evolutions { algebra, integers, origins, .. } = evolutions;
+        let NestEvolutions {
+            evolutions: evolutions @ Evolutions { algebra, origins, .. },
+            integers,
+        } = evolutions;
         let (memory, ranges, facts) =
             (Memory::new(f, dominators, loops, origins), SecondaryMap::new(), FxHashMap::default());
         let mut reader = Reader {
@@ -51,8 +54,9 @@ impl<'a> Reader<'a> {
             ranges,
             facts,
         };
-        for id in loops.ids() {
-            reader.read_range(id);
+        for root in loops.ids().filter(|&id| loops[id].parent.is_none() && !is_too_large(loops, id))
+        {
+            family(loops, root).for_each(|id| reader.read_range(id));
         }
         reader
     }
@@ -65,8 +69,10 @@ impl<'a> Reader<'a> {
 
     fn nest(&mut self, root: Loop, escapes: &[(Loop, Value)]) -> Nest {
         let (loops, first) = (self.loops, root.as_u32());
-        let family = (first..loops.ids().len() as u32).map(Loop::from_u32);
-        let family: Vec<Loop> = family.take_while(|&id| loops.encloses(root, id)).collect();
+        if is_too_large(loops, root) {
+            return self.unread(root);
+        }
+        let family: Vec<Loop> = family(loops, root).collect();
         let mut variables: Vec<Monomial> =
             family.iter().map(|&id| Atom::Index(id).into()).collect();
         let tangle = self.tangle(loops.blocks(root));
@@ -96,6 +102,18 @@ impl<'a> Reader<'a> {
         }
         nest.dependences = self.dependences(&mut nest, tangle, escapes);
         nest
+    }
+
+    fn unread(&self, id: Loop) -> Nest {
+        let at = self.f.terminator(self.loops[id].header).expect("a header has an edge");
+        let levels =
+            vec![Level { id, parent: None, index: None, step: 1, bounds: Err(Flaw::TooLarge(at)) }];
+        let dependences = Dependences {
+            found: vec![self.too_many(at, Through::Exit, Some(id))],
+            pairs: Vec::new(),
+        };
+        let (parameters, in_the_way, accesses, assumed) = Default::default();
+        Nest { levels, parameters, in_the_way, accesses, assumed, dependences }
     }
 
     /// A branch in `blocks` that closes a cycle which is no loop.

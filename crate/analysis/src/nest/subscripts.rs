@@ -54,9 +54,12 @@ impl Reader<'_> {
             group.iter().map(|&it| self.split(&mut accesses[it], &strides)).collect();
         let depths = splits.iter().map(|split| split.stages.len()).filter(|&depth| depth > 0);
         let depth = depths.min().unwrap_or(0);
+        let size = |member: &usize| accesses[*member].place.as_ref().ok().map(|place| place.size);
+        let is_uniform = group.iter().all(|member| size(member) == size(&group[0]));
         for (&member, mut split) in group.iter().zip(splits) {
             split.stages.truncate(depth);
             let access = &mut accesses[member];
+            access.place.iter_mut().for_each(|place| place.is_element &= is_uniform);
             access.subscripts =
                 access.place.as_ref().ok().map(|it| subscripts(it, split, &declared));
         }

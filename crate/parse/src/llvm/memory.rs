@@ -50,17 +50,22 @@ impl Reader<'_, '_> {
 
     pub fn load(&mut self, flags: Flags) -> Result<Instruction> {
         let ty = self.ty(Family::Any)?;
-        self.place(flags)?;
+        self.place(ty, flags)?;
         Ok(Instruction::new(Op::Load, ty))
     }
 
     pub fn store(&mut self, flags: Flags) -> Result<Instruction> {
-        self.typed(Family::Any)?;
-        self.place(flags)?;
+        let ty = self.typed(Family::Any)?;
+        self.place(ty, flags)?;
         Ok(Instruction::new(Op::Store, TypeId::VOID))
     }
 
-    fn place(&mut self, flags: Flags) -> Result<()> {
+    fn place(&mut self, moved: TypeId, flags: Flags) -> Result<()> {
+        if let ty @ Type::Other(_) = self.types.lower(moved)
+            && self.function.sizes.iter().all(|it| it.0 != ty)
+        {
+            self.function.sizes.extend(self.types.bits(moved).map(|bits| (ty, bits.div_ceil(8))));
+        }
         self.lexer.expect(b',')?;
         self.scalar(Family::Pointer)?;
         if flags.contains(Flags::ATOMIC) { self.ordering() } else { Ok(()) }

@@ -28,7 +28,8 @@ struct FunctionReport<'a> {
     irreducible: Vec<CycleReport<'a>>,
     values: Vec<ValueReport<'a>>,
     #[serde(flatten)]
-    nests: NestsReport<'a>,
+    #[cfg_attr(feature = "typescript", tsify(type = "Partial<NestsReport>"))]
+    nests: Option<NestsReport<'a>>,
 }
 
 #[derive(Serialize)]
@@ -189,7 +190,7 @@ fn serialised<'a>(
                 range: ranges.of(value).filter(|_| !f[value].ty.is_pointer()).and_then(ends),
             })
             .collect(),
-        nests: NestsReport::new(subject, listing, scev),
+        nests: subject.reports_nests.then(|| NestsReport::new(subject, listing, scev)),
     };
     serde_json::to_string(&report).expect("a report has only text as keys")
 }

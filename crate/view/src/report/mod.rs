@@ -8,3 +8,7 @@ mod text;
 pub use extended::extended_ssa;
 pub use json::json;
 pub use text::text;
+
+/// Unless they are asked for, nests are reported only for a source of at most so many bytes, or for
+/// one function. They take about as long as all else.
+pub const MAX_NESTS_SOURCE: usize = 200_000;

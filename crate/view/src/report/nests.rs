@@ -15,7 +15,7 @@ use crate::prose::to_text;
 use crate::{Subject, dependence as words};
 
 /// Accesses that share no loop are compared in a function with at most this many.
-const MAX_OUTSIDE: usize = 6;
+const MAX_OUTSIDE: usize = 24;
 
 #[derive(Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -90,9 +90,9 @@ impl<'a> NestsReport<'a> {
     /// A function with loops needs a `listing`.
     pub fn new(subject: &'a Subject, listing: Option<&'a Listing>, scev: &Scev<'a>) -> Self {
         let Subject { function: f, dominators, loops, .. } = subject;
-        let nests = Nest::all(f, dominators, loops, subject.evolutions(), Detail::Brief);
+        let nests = Nest::all(f, dominators, loops, subject.for_nests(), Detail::Brief);
         let outside =
-            outside_nests(f, dominators, loops, subject.evolutions(), Detail::Brief, MAX_OUTSIDE);
+            outside_nests(f, dominators, loops, subject.for_nests(), Detail::Brief, MAX_OUTSIDE);
         let mut report = NestsReport { all_pairs: outside.is_some(), ..NestsReport::default() };
         for (nest, listing) in nests.iter().filter_map(|nest| Some((nest, listing?))) {
             report.nests.push(nest_report(listing, scev, nest));

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use phiscope_analysis::evolution::cycle;
-use phiscope_analysis::nest::{Detail, Nest};
+use phiscope_analysis::nest::{Detail, Flaw, Nest};
 use phiscope_analysis::{Loop, irreducible_cycles};
 use phiscope_ir::Value;
 
@@ -36,7 +36,10 @@ pub fn text(subject: Subject) -> String {
         write_loop(&mut out, &listing, &scev, id);
     }
     let Subject { function: f, dominators, loops, .. } = &*listing;
-    for nest in Nest::all(f, dominators, loops, listing.evolutions(), Detail::Brief) {
+    let nests = listing
+        .reports_nests
+        .then(|| Nest::all(f, dominators, loops, listing.for_nests(), Detail::Brief));
+    for nest in nests.unwrap_or_default() {
         write_nest(&mut out, &listing, &nest);
     }
     for cycle in cycles {
@@ -134,7 +137,10 @@ fn other_values(listing: &Listing, id: Loop) -> Vec<Fact> {
 
 /// A lone loop that touches no memory has nothing to add to its recurrences.
 fn write_nest(out: &mut String, listing: &Listing, nest: &Nest) {
-    if nest.levels.len() == 1 && nest.accesses.is_empty() {
+    if nest.levels.len() == 1
+        && nest.accesses.is_empty()
+        && !matches!(nest.levels[0].bounds, Err(Flaw::TooLarge(_)))
+    {
         return;
     }
     let fact = |label: &str, value| Fact { label: label.into(), value };

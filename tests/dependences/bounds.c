@@ -1,0 +1,64 @@
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+int size;
+
+void triangle_by_two(int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = i; j <= n; j += 2) {}
+}
+
+void downwards(int n) {
+  for (int i = n - 1; i >= 0; i--)
+    for (int j = n; j > i; j -= 3) {}
+}
+
+void band(int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = MAX(0, i - 2); j < MIN(n, i + 3); j++) {}
+}
+
+void two_tests_and_a_divisor(int n, int m) {
+  for (int i = 0; i < n * m && i < size; i++)
+    for (int j = 0; 2 * j < i; j++) {}
+}
+
+void may_wrap(unsigned n) {
+  for (unsigned i = 0; i <= n; i++)
+    for (unsigned j = n; j > 0; j--) {}
+}
+
+void not_affine(int n, int step, int *rows) {
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < i * i; j++) {}
+    for (int j = 0; j < rows[i]; j++) {}
+    for (int j = 1; j < n; j *= 2) {}
+    for (int j = 0; j < n; j += step) {}
+  }
+}
+
+void leaves_early(int n, int *restrict A) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      A[j] = i;
+      if (j == i) break;
+      A[j] = 0;
+    }
+}
+
+void imperfect(int n, int A[n][n], int *restrict B) {
+  for (int i = 0; i < n; i++) {
+    int last = i + 1;
+    if (i > 2)
+      for (int j = 0; j < last; j++) A[i][j] = last;
+    B[i] = 0;
+  }
+}
+
+void harmless_guard(int n, int m, int A[n][m]) {
+  for (int i = 0; i < n; i++)
+    if (m > 0) {
+      int j = 0;
+      do A[i][j] = 0;
+      while (++j < m);
+    }
+}
