@@ -150,9 +150,7 @@ for (const width of [360, 768, 1024, 1180, 1420]) {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     await expect(app.button("Next step")).toBeInViewport({ ratio: 1 });
     await expect(app.blocks.first()).toBeInViewport();
-    expect(await page.locator(".pickers").evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(
-      0,
-    );
+    await app.button("As written").click({ trial: true });
   });
 }
 

@@ -13,6 +13,7 @@ import { Sketch } from "./Sketch";
 
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 80;
+const CAMERA_KEYS = "Arrow keys pan, plus and minus zoom, 0 fits.";
 /** Below this scale, text is a smudge. */
 const SMUDGED = 0.35;
 /** Below this one, a large graph has too many parts in sight to paint them one by one. */
@@ -86,6 +87,7 @@ export function Stage({ session, camera, mayLag, name }: Props & { name: string 
   );
   useLayoutEffect(() => session.picture.subscribe(() => cursor.refresh()), []);
 
+  const isGraph = useComputed(() => session.picture.value?.graph.blocks !== 0).value;
   const point = (name: string | undefined): void => {
     session.target.value = name === undefined ? undefined : { name };
   };
@@ -129,14 +131,16 @@ export function Stage({ session, camera, mayLag, name }: Props & { name: string 
   };
   const keys =
     "N and P go from block to block, J and K from row to row, W from name to name. Enter picks. " +
-    "Arrow keys pan, plus and minus zoom, 0 fits, F folds a loop.";
+    `F folds a loop. ${CAMERA_KEYS}`;
   return (
     <div
       ref={viewport}
       class="viewport"
       role="application"
       aria-roledescription="graph"
-      aria-label={`Control-flow graph of ${name}. ${keys}`}
+      aria-label={
+        isGraph ? `Control-flow graph of ${name}. ${keys}` : `Figure of ${name}. ${CAMERA_KEYS}`
+      }
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it is panned and zoomed by keyboard
       tabIndex={0}
       onKeyDown={onKeyDown}

@@ -2,7 +2,7 @@
 
 use crate::geometry::{Rect, point};
 use crate::measure::ROW_FONT;
-use crate::svg::card::{badge, cross, disc, marker};
+use crate::svg::card::{corner_ring, cross, disc, marker};
 use crate::svg::edge_class;
 use crate::svg::markup::{arrow, mark_class, picture, put, rect, text};
 use crate::{COLORS, EdgeKind, Mark, NodeState, Run, Style};
@@ -43,7 +43,7 @@ impl Glyph {
                     rect(out, "paper", patch, 3);
                     rect(out, "strip", Rect { height: 7, ..patch }, 3);
                     rect(out, "outline", patch, 3);
-                    badge(out, mark, point(3, 3));
+                    corner_ring(out, mark, point(3, 3));
                 }
                 Self::Loop | Self::Irreducible => {
                     let kind = if self == Self::Loop { "depth2" } else { "irreducible" };

@@ -115,7 +115,7 @@ export function Handout({ session }: { session: Session }): VNode | null {
   const [opened] = useState(session.picture.peek());
   const [[part, setPart], [layout, setLayout]] = [
     useState(0),
-    useState(opened?.lesson || opened?.panel.quiz ? 0 : 2),
+    useState((opened?.lesson?.steps ?? 0) > 1 || opened?.panel.quiz ? 0 : 2),
   ];
   const [[pictures, setPictures], [status, setStatus]] = [useState<Picture[]>([]), useState("")];
   const page = useRef<HTMLElement>(null);

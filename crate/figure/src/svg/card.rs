@@ -53,7 +53,7 @@ pub fn card(out: &mut String, key: &str, card: &Card, area: Rect) {
     if card.kind == CardKind::Folded {
         fold_switch(out, &card.name, point(0, 0), true);
     } else if card.tick.is_none() {
-        badge(out, card.mark, point(0, 0));
+        corner_ring(out, card.mark, point(0, 0));
     }
     out.push_str("</g>");
 }
@@ -116,10 +116,10 @@ pub fn fold_switch(out: &mut String, header: &str, Point { x, y }: Point, is_fol
     put!(out, r#"<circle cx="{x}" cy="{y}" r="8"/><path d="M{x} {y}m-4 0h8{upright}"/></g>"#);
 }
 
-/// A dot on the corner of a marked card, which else differs from the current one in colour alone.
-pub fn badge(out: &mut String, mark: Mark, Point { x, y }: Point) {
+/// A ring on the corner of a marked card, which else differs from the current one in colour alone.
+pub fn corner_ring(out: &mut String, mark: Mark, Point { x, y }: Point) {
     if mark == Mark::Marked {
-        put!(out, r#"<circle class="badge" cx="{}" cy="{}" r="3.5"/>"#, x + 1, y + 1);
+        put!(out, r#"<circle class="corner-ring" cx="{}" cy="{}" r="3.5"/>"#, x + 1, y + 1);
     }
 }
 
