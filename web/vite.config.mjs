@@ -35,7 +35,8 @@ const smallCore = [
 
 const element = {
   ...single("element/main.ts", [
-    { format: "iife", entryFileNames: "phiscope.js" },
+    // Without the byte order mark, a page that declares no encoding would garble φ.
+    { format: "iife", entryFileNames: "phiscope.js", postBanner: "\ufeff" },
     { format: "es", entryFileNames: "element.js" },
   ]),
   // A quick build makes no small core.

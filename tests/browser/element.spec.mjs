@@ -38,6 +38,9 @@ test("a range of steps keeps the reader inside it", async ({ notes, page }) => {
   expect(await figure.get("step")).toBe(5);
   await page.keyboard.press("Home");
   await expect.poll(() => figure.get("stepKey")).toBe("assign/i");
+  // The range was for that lesson alone.
+  await figure.host.locator(".panel select").first().selectOption("Why this φ?");
+  await expect(figure.counter).toHaveText("Step 1 of 4");
 });
 
 test("options, a selection and the spelling reach the view", async ({ notes }) => {

@@ -69,9 +69,9 @@ export const test = base.extend({
     page.on("pageerror", (error) => errors.push(error.message));
     mkdirSync(info.outputDir, { recursive: true });
     copyFileSync(SCRIPT, info.outputPath("phiscope.js"));
-    await use(async (body, head = '<script src="phiscope.js"></script>') => {
+    await use(async (body, head = '<script src="phiscope.js"></script>', charset = "utf-8") => {
       const path = info.outputPath("notes.html");
-      writeFileSync(path, `<!doctype html><meta charset="utf-8">${head}<body>${body}`);
+      writeFileSync(path, `<!doctype html><meta charset="${charset}">${head}<body>${body}`);
       await page.goto(pathToFileURL(path).href);
       return new Figure(page);
     });

@@ -173,3 +173,50 @@ test("it runs under a strict content security policy", async ({ notes }) => {
   await figure.stepOn(1);
   await figure.expectTheme("light");
 });
+
+test("a page in another encoding does not garble it", async ({ notes }) => {
+  const figure = await notes(element('view="nope"'), undefined, "windows-1252");
+  await expect(figure.alert).toContainText("“nope”");
+});
+
+test.describe("by touch", () => {
+  test.use({ hasTouch: true, isMobile: true, viewport: { width: 360, height: 640 } });
+
+  test("a swipe over the graph scrolls the page, and leaves the graph", async ({ notes, page }) => {
+    const head =
+      '<meta name="viewport" content="width=device-width"><script src="phiscope.js"></script>';
+    const figure = await (
+      await notes(`${element('panels="graph"')}<p style="height: 3000px">`, head)
+    ).shown();
+    const touch = await page.context().newCDPSession(page);
+    await touch.send("Input.dispatchTouchEvent", {
+      type: "touchStart",
+      touchPoints: [{ x: 180, y: 350 }],
+    });
+    for (let y = 330; y > 100; y -= 20) {
+      await touch.send("Input.dispatchTouchEvent", {
+        type: "touchMove",
+        touchPoints: [{ x: 182, y }],
+      });
+    }
+    await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(100);
+    await expect(figure.button("Fit")).toHaveAttribute("aria-pressed", "true");
+  });
+});
+
+test("in a centred flex column it has a width, and no more than the column", async ({
+  notes,
+  page,
+}) => {
+  const figure = await notes(
+    `<main style="display: flex; flex-direction: column; align-items: center">${element()}`,
+  );
+  for (const [width, expected] of [
+    [1000, 720],
+    [400, 384],
+  ]) {
+    await page.setViewportSize({ width, height: 700 });
+    await expect(figure.frame).toHaveCSS("width", `${expected}px`);
+  }
+});

@@ -7,8 +7,8 @@ import { memo } from "./memo";
 import { Text } from "./Text";
 
 /** Scrolls `box`, and never the page around it, until what is current in it shows. */
-export function revealCurrent(box: HTMLElement): void {
-  const item = box.querySelector('[aria-current="true"]');
+export function revealCurrent(box: HTMLElement, selector = '[aria-current="true"]'): void {
+  const item = box.querySelector(selector);
   if (!item) return;
   // An observer is first told of a size after the frame's own layout, so measuring then forces none.
   const observer = new ResizeObserver(() => {

@@ -48,17 +48,22 @@ export function locate(place: Place, outline: Outline): [Request, string[]] {
 
 /** A sentence for each choice that misspells a control of the panel, or one of its values. */
 export function misspelt(choices: Request["choices"], panel: Panel): string[] {
+  // Its menu is only a few of the ways to name questions.
+  if (choices.mode === "predict") return [];
   const contents = panel.sections.flatMap((section) => section.contents);
   const others = contents.map((content) => (content.kind === "choice" ? content.value : undefined));
   const offered = [panel.menu, panel.choice, ...others]
     .flatMap((choice) => choice?.options ?? [])
-    .flatMap(({ action }) => ("choose" in action ? [action.choose] : []))
-    .map(({ control, value }) => `${control}=${value}`);
+    .flatMap(({ action }) => ("choose" in action ? [action.choose] : []));
   // Any other control may be one that a later step or another selection offers.
   return Object.entries(choices).flatMap(([control, value]) => {
-    const alike = offered.filter((option) => option.startsWith(control.slice(0, 5)));
-    if (alike.length === 0 || alike.includes(`${control}=${value}`)) return [];
-    return [`There is no option “${control}=${value}”, only ${alike.join(", ")}.`];
+    const own = offered.filter((it) => it.control === control);
+    const alike = offered.filter(
+      (it) => it.value === value && it.control.startsWith(control.slice(0, 5)),
+    );
+    const meant = (own.length > 0 ? own : alike).map((it) => `${it.control}=${it.value}`);
+    if (meant.length === 0 || meant.includes(`${control}=${value}`)) return [];
+    return [`There is no option “${control}=${value}”, only ${meant.join(", ")}.`];
   });
 }
 

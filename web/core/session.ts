@@ -11,10 +11,11 @@ import type {
   Request,
   Target,
 } from "../generated/core";
+import { Bearings } from "./bearings";
 import type { Remote } from "./calls";
 import { type Drawing, holds, patched, toDrawing } from "./drawing";
 import { follow, isFaultless, namesake } from "./functions";
-import { excerpt, functionName, locate, misspelt, type Place, type StepName } from "./place";
+import { functionName, locate, type Place, type StepName } from "./place";
 import { type Job, Runner } from "./runner";
 import { thread } from "./thread";
 import type { Core, Slot } from "./worker";
@@ -77,8 +78,8 @@ export class Session {
   readonly stale = computed(() => this.basis.value !== this.latest.value);
   readonly picture = signal<Picture>();
   readonly mentions = signal<Mentions>();
-  /** What the last place that was sought names in vain, in sentences. */
-  readonly missing = signal<string[]>([]);
+  private readonly bearings = new Bearings();
+  readonly missing = this.bearings.missing;
   /** While it is set, the worker holds nothing for this session and is given no work. */
   readonly asleep = signal(false);
 
@@ -90,12 +91,8 @@ export class Session {
   /** A place to go to once the source is read, and then a step to go to once it is drawn. */
   private destination: Place | undefined;
   private soughtStep: StepName | undefined;
-  /** The last place that was sought, whose bounds hold while its lesson is shown. */
-  private bounds: Place | undefined;
-  /** The request that it led to, until that is drawn. */
-  private arrival: Request | undefined;
-  /** Where the reader left each lesson. */
-  private readonly places = new Map<string, { key?: string; step: number; phases: string }>();
+  /** The place that was last reached, and its request, until that is drawn. */
+  private arrival: { place: Place; request: Request } | undefined;
   /** The controls whose values were typed, and so are about one function. */
   private readonly fields = new Set([FOLD, "follow"]);
   private readonly inquiries: ((core: Remote<Core>, slot: Slot) => Promise<void>)[] = [];
@@ -235,9 +232,8 @@ export class Session {
   private arrive(place: Place, reading: Reading): void {
     const [request, missing] = locate(place, reading.outline);
     this.destination = undefined;
-    this.bounds = { ...place, ...request, function: place.function };
     this.soughtStep = place.step;
-    this.arrival = request;
+    this.arrival = { place, request };
     batch(() => {
       this.basis.value = reading;
       this.request.value = request;
@@ -274,6 +270,7 @@ export class Session {
     batch(() => {
       this.latest.value = reading;
       if (before?.source.lineage !== source.lineage) {
+        this.missing.value = [];
         // The first text keeps the function that was asked for, and a later one its namesake.
         const kept = before ? namesake(before.outline, index, outline) : index;
         this.showFunction(kept !== undefined && outline.functions[kept] ? kept : 0);
@@ -291,65 +288,23 @@ export class Session {
     const page = await core.show(reading.slot, request);
     const drawing = toDrawing(page.graph.svg);
     const whole = { ...page, reading, request, drawing, step: 0, skipped: 0 };
-    const isArrival = request === this.arrival;
+    const arrival = this.arrival?.request === request ? this.arrival.place : undefined;
     this.arrival = undefined;
-    if (isArrival) this.report(misspelt(request.choices, page.panel));
     for (const { kind, value } of page.panel.sections.flatMap((section) => section.contents)) {
       if (kind === "fields") for (const { control } of value) this.fields.add(control);
     }
-    const picture = await this.bounded(core, whole, isArrival);
+    const picture = await this.bearings.bounded(core, whole, arrival);
     const shown = this.picture.value;
     // A new worker draws the same lesson again, and the step that is asked for still holds.
     if (picture.lesson && (shown?.reading !== reading || shown.request !== request)) {
-      const place = this.places.get(lessonName(picture));
-      const found = await findStep(core, picture, place?.key);
-      // An edit may have removed that very step, and left the lesson much as it was.
-      const near = place?.phases === phaseNames(picture) ? place.step : 0;
-      this.step.value = found ?? near;
+      this.step.value = await this.bearings.recall(core, picture);
     }
     this.publish(await this.stepped(core, picture));
   }
 
-  /** With its lesson cut down to the bounds, if it is the lesson that they were set for. */
-  private async bounded(
-    core: Remote<Core>,
-    picture: Picture,
-    isArrival: boolean,
-  ): Promise<Picture> {
-    const [{ lesson, request }, bounds] = [picture, this.bounds];
-    const isBounded = (place: Place): boolean =>
-      place.view === request.view && place.choices.lesson === request.choices.lesson;
-    if (!lesson || !bounds || !isBounded(bounds)) return picture;
-    // After an edit or a click, it is no fault that a bound has gone.
-    const find = (name: StepName | undefined): Promise<number | undefined> =>
-      isArrival ? this.demandStep(core, picture, name) : findStep(core, picture, name);
-    const skipped = (await find(bounds.from)) ?? 0;
-    const last = Math.max(skipped, (await find(bounds.to)) ?? lesson.steps - 1);
-    return { ...picture, skipped, lesson: excerpt(lesson, skipped, last) };
-  }
-
-  /** Finds a step, and tells the reader if there is none. */
-  private async demandStep(
-    core: Remote<Core>,
-    picture: Picture,
-    name: StepName | undefined,
-  ): Promise<number | undefined> {
-    const step = await findStep(core, picture, name);
-    if (name !== undefined && step === undefined && !picture.panel.quiz) {
-      const { lesson, skipped } = picture;
-      const reach = lesson ? `steps ${skipped + 1} to ${skipped + lesson.steps}` : "no steps";
-      this.report([`There is no step “${name}”: this view has ${reach}.`]);
-    }
-    return step;
-  }
-
-  private report(missing: string[]): void {
-    this.missing.value = [...new Set([...this.missing.value, ...missing])];
-  }
-
   private async stepped(core: Remote<Core>, picture: Picture): Promise<Picture> {
     const sought = this.soughtStep;
-    const found = await this.demandStep(core, picture, sought);
+    const found = await this.bearings.demand(core, picture, sought);
     if (this.soughtStep === sought) this.soughtStep = undefined;
     if (!picture.lesson) return picture;
     // The step may have been chosen in a longer lesson, while this one was on its way.
@@ -362,9 +317,7 @@ export class Session {
   }
 
   private publish(picture: Picture): void {
-    const { stepKey: key, step } = picture;
-    if (picture.lesson)
-      this.places.set(lessonName(picture), { key, step, phases: phaseNames(picture) });
+    this.bearings.remember(picture);
     // A name may mean something else in the new picture, so the target is looked up again.
     this.held = { sources: this.held.sources, picture };
     batch(() => {
@@ -380,21 +333,6 @@ export class Session {
   }
 }
 
-/** The index of a step in the picture's lesson, if that has it. */
-async function findStep(
-  core: Remote<Core>,
-  { lesson, skipped, reading }: Picture,
-  name: StepName | undefined,
-): Promise<number | undefined> {
-  if (name === "first") return 0;
-  if (!lesson || name === undefined) return undefined;
-  if (name === "last") return lesson.steps - 1;
-  const isNumber = /^\d+$/.test(`${name}`);
-  const found = isNumber ? Number(name) - 1 : await core.findStep(reading.slot, `${name}`);
-  const step = (found ?? -1) - skipped;
-  return 0 <= step && step < lesson.steps ? step : undefined;
-}
-
 /** The same for every picture of one function, through edits and in every view. */
 export function subjectName({ reading, request }: Picture): string {
   return `${reading.source.lineage} ${request.function}`;
@@ -403,12 +341,4 @@ export function subjectName({ reading, request }: Picture): string {
 function isFresh(picture: Picture | undefined, sight: Rect | undefined): boolean {
   if (!picture?.fresh) return true;
   return !!sight && picture.fresh.some((area) => holds(area, sight));
-}
-
-function lessonName(picture: Picture): string {
-  return `${subjectName(picture)} ${picture.request.view}`;
-}
-
-function phaseNames({ lesson }: Picture): string {
-  return `${lesson?.phases.map((phase) => phase.label)}`;
 }

@@ -1,8 +1,9 @@
 // What is in the element: the app's components, arranged for a column of text.
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Camera } from "../components/camera";
+import { revealCurrent } from "../components/collections";
 import { Key } from "../components/Key";
 import { SessionNotice } from "../components/Notices";
 import { ModeSwitch } from "../components/Quiz";
@@ -19,7 +20,7 @@ import { OpenInApp } from "./OpenInApp";
 import { Problems } from "./Problems";
 import { appOfScript } from "./page";
 
-/** Smaller than in the app, so that most graphs are whole on a phone. element.css has it too. */
+/** Smaller than in the app, so that most graphs are whole on a phone. layout.css has it too. */
 const LEGIBLE = 0.48;
 
 interface Props {
@@ -77,6 +78,12 @@ function Graph({
 export function Figure({ session, attributes, isShown, printing, keyScope }: Props): VNode {
   const status = useComputed(() => session.runner.status.value.kind).value;
   const [picture, outline] = [session.picture.value, session.latest.value?.outline];
+  const frame = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    // The details have less room than in the app, so they follow the step.
+    const details = frame.current?.querySelector<HTMLElement>(".sections");
+    if (details) revealCurrent(details, ':is(.derivation li, .stack)[aria-current="true"]');
+  }, [picture?.stepKey]);
   const isFinal = status === "idle" && outline !== undefined;
   const hasNews = picture || isFinal || status === "slow" || session.runner.halted.value;
   const { label, height = "", app = appOfScript } = attributes;
@@ -100,7 +107,7 @@ export function Figure({ session, attributes, isShown, printing, keyScope }: Pro
   ];
   const lesson = (panels.has("steps") || panels.has("sentence")) && picture?.lesson;
   return (
-    <figure class={looks.join(" ")} style={style} data-status={status} tabIndex={-1}>
+    <figure ref={frame} class={looks.join(" ")} style={style} data-status={status} tabIndex={-1}>
       {(label || mode) && (
         <figcaption>
           <span>{label ? withPhi(label) : <Text prose={quiz?.prompt ?? []} />}</span>

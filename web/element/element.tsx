@@ -5,8 +5,8 @@ import { ATTRIBUTES, type Attribute, type Attributes, isOn, toPlace } from "../c
 import type { StepName } from "../core/place";
 import { Session } from "../core/session";
 import { thread } from "../core/thread";
-import styles from "./element.css?inline";
 import { Figure } from "./Figure";
+import styles from "./index.css?inline";
 import { isDarkAround, languageWithin, printing, sourceWithin, whenParsed } from "./page";
 import { prepareLater } from "./reserve";
 
