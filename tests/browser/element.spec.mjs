@@ -96,6 +96,9 @@ test("an editable figure follows the typing, and keeps its picture through an er
   await expect(figure.host.locator(".problems")).toContainText("Line 6");
   await expect(figure.blocks).toHaveCount(4);
   expect(await figure.get("source")).toContain("x + ;}");
+  await figure.button("Reset").click();
+  await expect(source).toHaveValue(SUM);
+  await expect(figure.host.locator(".arc", { hasText: "{0,+,0,+,1}" })).toBeVisible();
 });
 
 const FAULTS = {

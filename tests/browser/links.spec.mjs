@@ -65,6 +65,15 @@ test("a link finds the second function of a name", async ({ page }) => {
   await expect(app.graph).toContainText("77");
 });
 
+test("a link to a question leaves out the answer that was tried", async ({ page }) => {
+  const options = "mode=predict questions=phis/s";
+  const app = await App.start(page, APP_URL + fragment({ source: SUM, view: "ssa", options }));
+  await app.panel.getByRole("textbox").fill("B1");
+  await app.button("Check answer").click();
+  await expect(app.panel).toContainText("Right.");
+  expect(await copy(app, "Element")).toContain(`options="${options}"`);
+});
+
 test("Copy puts the link on the clipboard", async ({ app, page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.button("Share").click();

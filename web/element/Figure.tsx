@@ -30,6 +30,8 @@ interface Props {
   isShown: boolean;
   printing: boolean;
   keyScope: HTMLElement;
+  /** Brings back the page's source, if the reader has changed it. */
+  reset?(): void;
 }
 
 /** Plain words list all that is wanted. `+word` and `-word` change what is `usual`. */
@@ -75,7 +77,7 @@ function Graph({
   );
 }
 
-export function Figure({ session, attributes, isShown, printing, keyScope }: Props): VNode {
+export function Figure({ session, attributes, isShown, printing, keyScope, reset }: Props): VNode {
   const status = useComputed(() => session.runner.status.value.kind).value;
   const [picture, outline] = [session.picture.value, session.latest.value?.outline];
   const frame = useRef<HTMLElement>(null);
@@ -147,7 +149,14 @@ export function Figure({ session, attributes, isShown, printing, keyScope }: Pro
         )}
       </div>
       {panels.has("key") && picture && <Key entries={picture.legend} />}
-      {app && picture && <OpenInApp session={session} app={app} />}
+      <div class="foot">
+        {(editable || reset) && (
+          <button type="button" class="button quiet" aria-disabled={!reset} onClick={reset}>
+            Reset
+          </button>
+        )}
+        {app && picture && <OpenInApp session={session} app={app} />}
+      </div>
     </figure>
   );
 }

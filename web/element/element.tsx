@@ -38,7 +38,10 @@ export class PhiScope extends HTMLElement {
   /** It has the page's text colour, and a change of that ends a transition. */
   readonly #probe = document.createElement("i");
   readonly #children = new MutationObserver(() => this.#readChildren());
+  /** The text of the children, when they were last read. */
   #written: string | undefined;
+  /** The page's text, which the reader can go back to. */
+  #given = "";
   #fenceLanguage: string | undefined;
   #announced = "";
   #stop: (() => void)[] = [];
@@ -82,6 +85,7 @@ export class PhiScope extends HTMLElement {
 
   set source(text: string) {
     this.#written ??= sourceWithin(this);
+    this.#given = text;
     this.#open(text);
   }
 
@@ -131,8 +135,10 @@ export class PhiScope extends HTMLElement {
         // reveal.js centres a slide once, before the graph is there.
         const height = this.closest(".reveal .slides") ? SLIDE_HEIGHT : undefined;
         const given = this.#attributes.value;
+        const isChanged = session.source.value.text !== this.#given;
+        const reset = isChanged ? () => this.#open(this.#given, given.step) : undefined;
         const attributes = { ...given, height: given.height ?? height };
-        const props = { attributes, printing: printing.value };
+        const props = { attributes, printing: printing.value, reset };
         const isShown = this.#seen.value || props.printing;
         const figure = (
           <Figure {...props} session={session} isShown={isShown} keyScope={this.#holder} />
