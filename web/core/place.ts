@@ -46,6 +46,16 @@ export function locate(place: Place, outline: Outline): [Request, string[]] {
   return [{ ...request, asWritten, choices, pick }, missing];
 }
 
+/** The controls of a panel that take whatever is typed. */
+export function typedControls({ sections }: Panel): string[] {
+  return sections
+    .flatMap((section) => section.contents)
+    .flatMap(({ kind, value }) =>
+      kind === "fields" ? value : kind === "product" ? [value.matrix] : [],
+    )
+    .map((field) => field.control);
+}
+
 /** A sentence for each choice that misspells a control of the panel, or one of its values. */
 export function misspelt(choices: Request["choices"], panel: Panel): string[] {
   // Its menu is only a few of the ways to name questions.
@@ -53,10 +63,12 @@ export function misspelt(choices: Request["choices"], panel: Panel): string[] {
   const contents = panel.sections.flatMap((section) => section.contents);
   const others = contents.map((content) => (content.kind === "choice" ? content.value : undefined));
   const offered = [panel.menu, panel.choice, ...others]
-    .flatMap((choice) => choice?.options ?? [])
+    .flatMap((choice) => (choice?.options.some((it) => it.selected) ? choice.options : []))
     .flatMap(({ action }) => ("choose" in action ? [action.choose] : []));
+  const typed = typedControls(panel);
   // Any other control may be one that a later step or another selection offers.
   return Object.entries(choices).flatMap(([control, value]) => {
+    if (typed.includes(control)) return [];
     const own = offered.filter((it) => it.control === control);
     const alike = offered.filter(
       (it) => it.value === value && it.control.startsWith(control.slice(0, 5)),

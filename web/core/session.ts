@@ -15,7 +15,7 @@ import { Bearings } from "./bearings";
 import type { Remote } from "./calls";
 import { type Drawing, holds, patched, toDrawing } from "./drawing";
 import { follow, isFaultless, namesake } from "./functions";
-import { functionName, locate, type Place, type StepName } from "./place";
+import { functionName, locate, type Place, type StepName, typedControls } from "./place";
 import { type Job, Runner } from "./runner";
 import { thread } from "./thread";
 import type { Core, Slot } from "./worker";
@@ -290,9 +290,7 @@ export class Session {
     const whole = { ...page, reading, request, drawing, step: 0, skipped: 0 };
     const arrival = this.arrival?.request === request ? this.arrival.place : undefined;
     this.arrival = undefined;
-    for (const { kind, value } of page.panel.sections.flatMap((section) => section.contents)) {
-      if (kind === "fields") for (const { control } of value) this.fields.add(control);
-    }
+    for (const control of typedControls(page.panel)) this.fields.add(control);
     const picture = await this.bearings.bounded(core, whole, arrival);
     const shown = this.picture.value;
     // A new worker draws the same lesson again, and the step that is asked for still holds.
