@@ -2,7 +2,7 @@
 
 use clap::{ArgGroup, Args};
 use phiscope_ir::Language;
-use phiscope_transform::nests::Matrix;
+use phiscope_transform::nests::{Matrix, MatrixFault};
 use phiscope_view::{Source, Subject, Wish, matrix_fault, transform};
 
 use crate::input::Input;
@@ -18,7 +18,8 @@ pub struct Arguments {
     function: Option<String>,
     /// A unimodular matrix with a row for each new loop, such as "0 1; 1 0"
     #[arg(long, group = "change", value_name = "ROWS", allow_hyphen_values = true)]
-    matrix: Option<String>,
+    #[arg(value_parser = matrix)]
+    matrix: Option<Result<Matrix, String>>,
     /// Make the nest perfect, by sinking scalars and distributing its loops
     #[arg(long, group = "change")]
     perfect: bool,
@@ -30,9 +31,18 @@ pub struct Arguments {
     assume_no_overlap: bool,
 }
 
+/// What is not a square of numbers is a wrong call, and any other faulty matrix a refused request.
+fn matrix(text: &str) -> Result<Result<Matrix, String>, String> {
+    match Matrix::parse(text) {
+        Err(fault @ (MatrixFault::NotANumber(_) | MatrixFault::NotSquare)) => {
+            Err(matrix_fault(&fault))
+        }
+        other => Ok(other.map_err(|fault| matrix_fault(&fault))),
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let matrix = arguments.matrix.as_deref().map(Matrix::parse).transpose();
-    let matrix = matrix.map_err(|fault| Failure::Refused(matrix_fault(&fault)))?;
+    let matrix = arguments.matrix.clone().transpose().map_err(Failure::Refused)?;
     let source = arguments.input.read()?;
     if source.language != Language::C {
         return Err(Failure::Refused(format!(

@@ -1,9 +1,10 @@
 //! Finds C for the parameters of a nest, to be evaluated just before it.
 
-use phiscope_analysis::algebra::{Expr, Node};
+use phiscope_analysis::affine::Affine;
+use phiscope_analysis::algebra::{Expr, Node, Operator};
 use phiscope_analysis::nest::{Atom, Monomial};
 use phiscope_analysis::{Dominators, Evolutions, Sign};
-use phiscope_ir::{BinaryOp, Flags, Op, Span, StatementKind, Type, Value, Variable};
+use phiscope_ir::{BinaryOp, CastOp, Flags, Op, Span, StatementKind, Type, Value, Variable};
 
 use super::arithmetic::{Binding, Integer, Term};
 use super::written::{Source, WrittenLoop, stem};
@@ -49,23 +50,85 @@ impl Namer<'_> {
         let mut product: Option<Term> = None;
         for atom in monomial.atoms() {
             let Atom::Value(e, sign) = atom else { return None };
-            let (text, binding, ty) = self
-                .in_head(e)
-                .or_else(|| self.by_variable(e))
-                .or_else(|| self.in_start(e))
-                .or_else(|| self.captured(e))?;
-            let wanted = Integer { is_unsigned: sign == Sign::Unsigned, ..ty };
-            let range = self.evolutions.algebra.range(e, sign).meet(wanted.range())?;
-            let term = Term::new(text, binding, ty, range);
-            let term = if ty.range().contains(range) { term } else { term.cast(wanted, range) };
+            let term = self.value(e, sign)?;
             product = Some(product.map_or(Some(term.clone()), |it| it.binary("*", &term))?);
         }
         product
     }
 
+    /// The algebra bounds the depth.
+    fn value(&mut self, e: Expr, sign: Sign) -> Option<Term> {
+        let written = self.in_head(e).or_else(|| self.by_variable(e));
+        if written.is_none()
+            && let Some(term) = self.worked_out(e, sign)
+        {
+            return Some(term);
+        }
+        let (text, binding, ty) =
+            written.or_else(|| self.in_start(e)).or_else(|| self.captured(e))?;
+        let wanted = Integer { is_unsigned: sign == Sign::Unsigned, ..ty };
+        let range = self.evolutions.algebra.range(e, sign).meet(wanted.range())?;
+        let term = Term::new(text, binding, ty, range);
+        Some(if ty.range().contains(range) { term } else { term.cast(wanted, range) })
+    }
+
+    /// A quotient such as `(n + 1) / 2`, from its parts. The source computes its sum in signed
+    /// arithmetic, so wherever the old nest needed it, it is the sum of mathematics.
+    fn worked_out(&mut self, e: Expr, sign: Sign) -> Option<Term> {
+        let (f, algebra) = (self.source.f, &self.evolutions.algebra);
+        let &Node::Binary(Operator::SDiv, dividend, divisor) = algebra.node(e) else { return None };
+        let divisor = i64::try_from(algebra.as_integer(divisor)?).ok().filter(|&it| it > 0)?;
+        let sum = match *algebra.node(dividend) {
+            Node::Sum(constant, ref terms) => {
+                let mut divisions = f
+                    .instructions()
+                    .filter(|&it| {
+                        f[it].op == Op::Binary(BinaryOp::SDiv) && self.evolutions.of(it) == Some(e)
+                    })
+                    .peekable();
+                (divisions.peek().is_some() && divisions.all(|it| self.never_wraps(it)))
+                    .then_some(())?;
+                let number = |bits| i64::try_from(algebra.width(dividend).signed(bits)).ok();
+                let (mut names, mut coefficients) = (Vec::new(), Vec::new());
+                for &(term, by) in terms.iter() {
+                    names.push(self.value(term, Sign::Signed));
+                    coefficients.push(number(by)?);
+                }
+                Term::of(&Affine::new(coefficients, number(constant)?), &names)?
+            }
+            _ => self.value(dividend, Sign::Signed)?,
+        };
+        sum.binary("/", &Term::number(divisor))
+            .filter(|it| sign == Sign::Signed || it.range.low >= 0)
+    }
+
+    /// Whether `value` comes from loads and parameters by signed arithmetic alone.
+    fn never_wraps(&self, value: Value) -> bool {
+        const MAX_PARTS: usize = 64;
+        let (f, mut pending) = (self.source.f, vec![value]);
+        for _ in 0..MAX_PARTS {
+            let Some(part) = pending.pop() else { return true };
+            match f[part].op {
+                Op::Param | Op::Input | Op::Int(_) | Op::Load | Op::Call => {}
+                Op::Phi(_)
+                    if self.evolutions.of(part).is_some_and(|it| {
+                        !matches!(self.evolutions.algebra.node(it), Node::Sum(..))
+                    }) => {}
+                Op::Binary(op) if op != BinaryOp::SDiv && !f[part].flags.contains(Flags::NSW) => {
+                    break;
+                }
+                Op::Binary(_) | Op::Copy | Op::Set(_) | Op::Cast(CastOp::SExt) => {
+                    pending.extend(f.operands(part));
+                }
+                _ => break,
+            }
+        }
+        false
+    }
+
     fn is_assigned_in(&self, span: Span, variable: Variable) -> bool {
         let source = self.source;
-        span.holds(source.f[variable].span)
+        source.declared(span).any(|it| it == variable)
             || source.f[variable].span.is_empty()
             || source.instructions(span).any(|it| source.assigned(it) == Some(variable))
     }
@@ -88,6 +151,23 @@ impl Namer<'_> {
         let nest = source.span(self.root.statement);
         let always_runs =
             |it: Value| f[it].block.expand() == Some(source.loops[self.root.id].header);
+        // `p->columns` is as safe as the `p->rows` that the outermost test reads.
+        let record = |address: Value| match (f[address].op, f.operands(address)) {
+            (Op::Address, &[base, ..])
+                if source.slice(f[address].span).contains("->")
+                    && f.operands(address)[1..].iter().all(|&it| f.int(it).is_some()) =>
+            {
+                f.variable_read(base)
+            }
+            _ => None,
+        };
+        let is_sibling = |address: Value| {
+            let mut read = source
+                .instructions(self.root.test)
+                .filter(|&it| always_runs(it) && f[it].op == Op::Load);
+            record(address).is_some()
+                && read.any(|load| record(f.operands(load)[0]) == record(address))
+        };
         let is_safe = |it: Value| match (f[it].op, f.operands(it)) {
             _ if f.variable_read(it).is_some_and(|it| self.is_assigned_in(nest, it)) => false,
             (Op::Copy | Op::Cast(_), _) => true,
@@ -99,11 +179,27 @@ impl Namer<'_> {
                 Op::Binary(BinaryOp::SDiv | BinaryOp::UDiv | BinaryOp::SRem | BinaryOp::URem),
                 &[_, by],
             ) if matches!(f[by].op, Op::Int(1..)) => true,
-            (Op::Load | Op::Address | Op::Binary(_) | Op::Intrinsic(_), _) => always_runs(it),
+            (Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul), _)
+                if !f[it].flags.contains(Flags::NSW) =>
+            {
+                true
+            }
+            (Op::Load, &[address]) if is_sibling(address) => true,
+            (Op::Load | Op::Address | Op::Binary(_) | Op::Intrinsic(_), _) => {
+                always_runs(it) || is_sibling(it)
+            }
             _ => false,
         };
+        let global = |load: Value| match (f[load].op, f.operands(load)) {
+            (Op::Load, &[address]) if f[address].op == Op::Global => {
+                Some((f.name_of(address), f[load].ty))
+            }
+            _ => None,
+        };
         let is_it = |&it: &Value| match *self.evolutions.algebra.node(e) {
-            Node::Steady(load, _) => it == load,
+            Node::Steady(load, _) => {
+                it == load || global(it).is_some() && global(it) == global(load)
+            }
             _ => self.evolutions.of(it) == Some(e),
         };
         source.instructions(nest).filter(is_it).filter(|&it| is_safe(it)).find_map(|it| {

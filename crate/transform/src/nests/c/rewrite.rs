@@ -198,7 +198,8 @@ fn index<'a>(
     }
     let ty = sets.first().and_then(|&set| namer.integer(set));
     let (declared, start) = (f[variable].span, written.start);
-    let is_lost = start.holds(declared) && source.span(namer.root.statement).holds(declared);
+    let is_lost = start.holds(declared)
+        && source.declared(source.span(namer.root.statement)).any(|it| it == variable);
     let is_kept = written.id == namer.root.id && !source.only_assigns(start, variable);
     let declaration = match source.slice(Span { start: start.start, end: declared.start }) {
         _ if !is_lost || is_kept => String::new(),

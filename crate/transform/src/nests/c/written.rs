@@ -131,8 +131,15 @@ impl<'a> Source<'a> {
             || it.kind == Kind::Variables && self.instructions(it.span).next().is_none()
     }
 
+    /// A name that a slide never declares has the span of its first mention, and is not among them.
     pub(super) fn declared(self, span: Span) -> impl Iterator<Item = Variable> {
-        self.f.variables.keys().filter(move |&variable| span.holds(self.f[variable].span))
+        let is_declared = |name: Span| {
+            let last = self.f.statements.partition_point(|it| it.span.start <= name.start);
+            let around = self.f.statements[..last].iter().rfind(|it| it.span.holds(name));
+            around.is_some_and(|it| matches!(it.kind, Kind::Variables | Kind::Declaration { .. }))
+        };
+        let variables = self.f.variables.iter();
+        variables.filter(move |it| span.holds(it.1.span) && is_declared(it.1.span)).map(|it| it.0)
     }
 
     /// As the source has it, without the prime that tells namesakes apart.

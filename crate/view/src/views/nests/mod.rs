@@ -14,6 +14,7 @@ pub(crate) mod verdicts;
 
 use phiscope_analysis::Loop;
 use phiscope_analysis::nest::Nest;
+use phiscope_ir::Language;
 use phiscope_transform::Flavor;
 use phiscope_transform::nests::Band;
 
@@ -41,7 +42,8 @@ pub fn scene(topic: &Topic) -> Scene {
         return scene;
     };
 
-    let is_imperfect = !band.nest.is_perfect();
+    // Distribution moves statements, which only C has.
+    let is_imperfect = !band.nest.is_perfect() && listing.function.language == Language::C;
     let perfects = is_imperfect && topic.typed("goal").map_or(band.depth < 2, |it| it == "perfect");
     let band = if perfects { Band::new(band.nest, 0) } else { band };
     let study = Study::new(topic.source, listing, band);

@@ -80,10 +80,8 @@ pub fn show(topic: &Topic, study: &Study) -> Shown {
             let set =
                 if let Cause::Flows(set) | Cause::Outlives(set) = cause { Some(set) } else { None };
             shown.figure.boxes = vec![boxes::boxes(study, "")];
-            shown.obstacles = match cause {
-                Cause::NotC => boxes::obstacles(study),
-                _ => set.map(|set| study.listing.span(set)).into_iter().chain([span]).collect(),
-            };
+            shown.obstacles =
+                set.map(|set| study.listing.span(set)).into_iter().chain([span]).collect();
             let title = if set.is_some() {
                 "A scalar forbids distribution"
             } else {

@@ -11,18 +11,19 @@ use crate::listing::shorten;
 use crate::page::Prose;
 use crate::prose::say;
 
+/// A clause, without capital or full stop.
 pub fn matrix_fault(fault: &MatrixFault) -> String {
     match fault {
-        MatrixFault::NotANumber(word) if word == "?" => "An entry of the matrix is empty.".into(),
-        MatrixFault::NotANumber(word) => format!("The matrix has “{}”, which is not a whole number.", shorten(word)),
-        MatrixFault::NotSquare => "The matrix must be square, with a row for each loop, as in “0 1; 1 0”.".into(),
-        MatrixFault::TooDeep => format!("A matrix may have up to {MAX_DEPTH} rows."),
-        MatrixFault::TooLarge => format!("The matrix may have entries from −{MAX_ENTRY} to {MAX_ENTRY}."),
+        MatrixFault::NotANumber(word) if word == "?" => "an entry of the matrix is empty".into(),
+        MatrixFault::NotANumber(word) => format!("the matrix has “{}”, which is not a whole number", shorten(word)),
+        MatrixFault::NotSquare => "the matrix must be square, with a row for each loop, as in “0 1; 1 0”".into(),
+        MatrixFault::TooDeep => format!("a matrix may have up to {MAX_DEPTH} rows"),
+        MatrixFault::TooLarge => format!("the matrix may have entries from −{MAX_ENTRY} to {MAX_ENTRY}"),
         MatrixFault::Determinant(0) => {
-            "The matrix is not unimodular: its determinant is 0, so several iterations would fall on one point.".into()
+            "the matrix is not unimodular: its determinant is 0, so several iterations would fall on one point".into()
         }
         MatrixFault::Determinant(other) => {
-            format!("The matrix is not unimodular: its determinant is {other}, and must be 1 or −1.")
+            format!("the matrix is not unimodular: its determinant is {other}, and must be 1 or −1")
         }
     }
 }

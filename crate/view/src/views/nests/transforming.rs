@@ -1,6 +1,6 @@
 //! The matrix that the reader makes, its verdict, and what else could be tried.
 
-use phiscope_analysis::dependence::Kind;
+use phiscope_analysis::dependence::{Kind, Parallel};
 use phiscope_figure::nest::NestFigure;
 use phiscope_transform::nests::c::{self, Cause};
 use phiscope_transform::nests::{Elementary, Matrix, MatrixFault, Objection, Schedule, Verdict};
@@ -30,7 +30,8 @@ fn matrix(topic: &Topic, depth: usize) -> (Matrix, Field) {
             identity
         }
         Err(fault) => {
-            field.problem = refusals::matrix_fault(&fault);
+            field.problem = refusals::matrix_fault(&fault) + ".";
+            field.problem[..1].make_ascii_uppercase();
             identity
         }
     };
@@ -243,8 +244,18 @@ pub fn alternatives(
 
     let interchange =
         (depth > 1).then(|| identity.then(Elementary::Interchange(0, depth - 1)).ok());
-    let goal =
-        if verdict > Verdict::UnlessOverlap { Some(matrix.clone()) } else { interchange.flatten() };
+    // Skewing first is worth it where it mends an interchange, or frees a loop.
+    let is_serial = study
+        .band
+        .levels()
+        .iter()
+        .all(|it| study.band.nest.dependences.parallel(it.id) == Parallel::No);
+    let is_wanted = |it: &Matrix| is_serial || study.judge.verdict(it) > Verdict::UnlessOverlap;
+    let goal = if verdict > Verdict::UnlessOverlap {
+        Some(matrix.clone())
+    } else {
+        interchange.flatten().filter(is_wanted)
+    };
     if let Some(goal) = goal
         && let Some((steps, whole)) = study.judge.repair(&goal)
     {
@@ -278,7 +289,12 @@ fn suggestions(
     shown: Option<usize>,
 ) -> Option<Section> {
     let item = |(name, other, verdict): (String, Matrix, Verdict)| {
-        let image = shown.map(|index| code(vector(&study.judge.image(index, &other)) + " "));
+        // A matrix that fails shows the distance that it fails on.
+        let worst = Objection::worst(&study.judge.objections(&other), study.band.nest);
+        let failing =
+            worst.and_then(Objection::dependence).filter(|it| study.judge.carried().contains(it));
+        let image =
+            failing.or(shown).map(|index| code(vector(&study.judge.image(index, &other)) + " "));
         let detail = [image.unwrap_or_default(), vec![verdicts::brief(verdict)]].concat();
         let action = Some(option(Vec::new(), MATRIX, &other.to_string(), false).action);
         ListItem { label: plain(name), detail, action, ..ListItem::default() }
