@@ -110,7 +110,9 @@ impl Generator {
                 format!("{}({a}, {b})", if side > 0 { "LEAST" } else { "MOST" })
             }
             6 => (side * self.rng.i64(0..5)).to_string(),
-            7 if side > 0 => format!("({}) / 2", self.offset(parameter)),
+            7 if side > 0 => {
+                format!("(({}) {})", self.offset(parameter), self.pick(&["/ 2", "/ 3", ">> 1"]))
+            }
             _ if is_far => self.offset(if side > 0 { "n" } else { "m" }),
             _ if side > 0 => self.offset(parameter),
             _ => self.pick(&["0", "0", "1", "-2", "-m"]).into(),

@@ -22,7 +22,7 @@ unsigned visit(int statement, long i, long j, long k, long l) {
 }
 void show(void) {
   unsigned hash = total;
-  for (int at = 0; at < 72 * 72; at++) hash = hash * 31 + A[at / 72][at % 72];
+  for (int i = 0; i < 72; i++) for (int j = 0; j < 72; j++) hash = hash * 31 + A[i][j];
   for (int at = 0; at < 256; at++) hash = hash * 31 + B[at];
   printf("%u\n", hash);
 }

@@ -11,6 +11,7 @@ const CODE_TOP: i32 = 54;
 const AXES: Point = Point { x: 92, y: 66 };
 const GRID: Point = Point { x: 240, y: 238 };
 const PITCHES: (i32, i32) = (26, 60);
+const AXIS_ARROW: i32 = 32;
 const TIMELINE: i32 = 134;
 const MAX_CODE: i32 = 520;
 /// More iterations than this make the timeline a line.
@@ -89,7 +90,7 @@ pub(super) struct Room {
 impl Room {
     pub(super) fn for_all(spaces: &[Space]) -> Room {
         let most = |size: fn(&Space) -> i32| spaces.iter().map(size).max().unwrap_or(0);
-        let grid = most(|it| it.pitch().y * it.rows.gaps());
+        let grid = most(|it| (it.pitch().y * it.rows.gaps()).max(it.rows.length() - 22));
         Room { code_lines: most(|it| it.code.len() as i32), grid }
     }
 
@@ -107,6 +108,16 @@ impl Room {
 }
 
 impl Axis {
+    fn name_width(&self) -> i32 {
+        ROW_FONT.plain_width(&self.name).min(120)
+    }
+
+    /// Of its name, its role and its arrow. Without a name it is not drawn.
+    fn length(&self) -> i32 {
+        let role = LABEL_FONT.plain_width(&self.role);
+        if self.name.is_empty() { 0 } else { self.name_width() + 14 + role + AXIS_ARROW }
+    }
+
     fn gaps(&self) -> i32 {
         self.labels.len().saturating_sub(1) as i32
     }
@@ -176,8 +187,12 @@ impl Space {
         let clearance =
             |dot| if ends.is_some_and(|it| it.0 == dot || it.1 == dot) { 14 } else { 7 };
         let is_long = |it: &SpaceArrow| {
-            let (across, down) = ((it.to.x - it.from.x).abs(), (it.to.y - it.from.y).abs());
-            (2..=across.max(down)).any(|parts| across % parts == 0 && down % parts == 0)
+            let (across, down) = (it.to.x - it.from.x, it.to.y - it.from.y);
+            self.dots.iter().any(|dot| {
+                let (x, y) = (dot.x - it.from.x, dot.y - it.from.y);
+                x * down == y * across
+                    && (1..across * across + down * down).contains(&(x * across + y * down))
+            })
         };
         let chosen = self.witness.map(|it| SpaceArrow {
             from: it.0.dot,
@@ -204,8 +219,7 @@ impl Space {
 
     fn draw_axes(&self, out: &mut String, origin: Point) {
         let mut axis = |axis: &Axis, start: Point, turn: i32| {
-            let name = ROW_FONT.plain_width(&axis.name).min(120);
-            let end = name + 14 + LABEL_FONT.plain_width(&axis.role);
+            let (name, end) = (axis.name_width(), axis.length() - AXIS_ARROW);
             put!(out, r#"<g transform="translate({} {})rotate({turn})">"#, start.x, start.y);
             // A short name stays upright.
             if turn != 0 && axis.name.chars().count() <= 2 {
@@ -215,10 +229,12 @@ impl Space {
                 label(out, "code id", point(0, 0), ROW_FONT, &axis.name, name);
             }
             label(out, "muted", point(name + 7, 0), LABEL_FONT, &axis.role, 120);
-            put!(out, r#"<path class="axis" d="M{end} -4h32m-5-3 5 3-5 3"/></g>"#);
+            put!(out, r#"<path class="axis" d="M{end} -4h{AXIS_ARROW}m-5-3 5 3-5 3"/></g>"#);
         };
         axis(&self.columns, origin + point(-4, -47), 0);
-        axis(&self.rows, point(MARGIN + 8, origin.y - 5), 90);
+        if !self.rows.name.is_empty() {
+            axis(&self.rows, point(MARGIN + 8, origin.y - 5), 90);
+        }
     }
 
     /// As much of it as lies within half a pitch of the grid.

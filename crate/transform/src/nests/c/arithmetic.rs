@@ -101,7 +101,7 @@ impl Term {
         ty.range().contains(all).then_some((a, b, ty))
     }
 
-    /// `sign` is `+`, `-`, `*`, a comparison, or `/` for a division by a number that leaves nothing.
+    /// `sign` is `+`, `-`, `*`, a comparison, or `/` by a positive number.
     pub fn binary(&self, sign: &str, other: &Term) -> Option<Term> {
         let (range, binding, right) = match sign {
             "+" => (self.range.plus(other.range), Binding::Sum, Binding::Product),
@@ -119,6 +119,27 @@ impl Term {
         let range = self.range.negated();
         let (operand, _, ty) = Term::exact(self, self, range)?;
         Some(Term::new(format!("-{}", operand.within(Binding::Tight)), Binding::Product, ty, range))
+    }
+
+    /// Divided by a power of two, and rounded down.
+    pub fn shifted(&self, bits: i64) -> Option<Term> {
+        let bits = u32::try_from(bits).ok().filter(|&bits| bits < self.ty.bits)?;
+        let range = Interval::new(self.range.low >> bits, self.range.high >> bits);
+        Some(Term::new(
+            format!("{} >> {bits}", self.within(Binding::Tight)),
+            Binding::Loose,
+            self.ty,
+            range,
+        ))
+    }
+
+    /// The greater or the lesser, without a macro.
+    pub fn extreme(is_max: bool, a: &Term, b: &Term) -> Option<Term> {
+        let range = extremes(is_max, a.range, b.range);
+        let (a, b, ty) = Term::exact(a, b, range)?;
+        let (a, b, sign) =
+            (a.within(Binding::Sum), b.within(Binding::Sum), if is_max { '>' } else { '<' });
+        Some(Term::new(format!("{a} {sign} {b} ? {a} : {b}"), Binding::Loose, ty, range))
     }
 
     /// A use of a macro whose value lies in `range`.
@@ -157,4 +178,10 @@ impl Term {
 /// Holds the quotient, rounded either way. The divisor is positive.
 pub fn quotient(range: Interval, divisor: i128) -> Interval {
     Interval::new(range.low.div_euclid(divisor), -(-range.high).div_euclid(divisor))
+}
+
+/// Holds the greater, or the lesser, of a number from each.
+pub fn extremes(is_max: bool, a: Interval, b: Interval) -> Interval {
+    let pick = if is_max { i128::max } else { i128::min };
+    Interval::new(pick(a.low, b.low), pick(a.high, b.high))
 }

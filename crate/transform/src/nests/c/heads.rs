@@ -4,7 +4,7 @@ use phiscope_analysis::Interval;
 use phiscope_analysis::affine::{Affine, System};
 use phiscope_analysis::nest::Bound;
 
-use super::arithmetic::{Binding, INT, Integer, Term, quotient};
+use super::arithmetic::{Binding, INT, Integer, Term, extremes, quotient};
 use crate::nests::schedule::Counter;
 
 /// The macros that bounds use, each with its definition. C's own division rounds towards zero.
@@ -80,8 +80,7 @@ impl Scope<'_> {
         let halves = bounds.split_at_checked(bounds.len() / 2);
         let (a, b) = halves.filter(|_| (2..=MAX_BOUNDS).contains(&bounds.len()))?;
         let (a, b) = (self.tightest(a, side)?, self.tightest(b, side)?);
-        let pick = if side > 0 { i128::max } else { i128::min };
-        let range = Interval::new(pick(a.range.low, b.range.low), pick(a.range.high, b.range.high));
+        let range = extremes(side > 0, a.range, b.range);
         Term::call(&self.macros[usize::from(side < 0)], &a, &b, range)
     }
 

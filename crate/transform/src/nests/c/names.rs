@@ -1,10 +1,10 @@
 //! Finds C for the parameters of a nest, to be evaluated just before it.
 
 use phiscope_analysis::affine::Affine;
-use phiscope_analysis::algebra::{Expr, Node, Operator};
+use phiscope_analysis::algebra::{EXACT, Expr, Node, Operator};
 use phiscope_analysis::nest::{Atom, Monomial};
 use phiscope_analysis::{Dominators, Evolutions, Sign};
-use phiscope_ir::{BinaryOp, CastOp, Flags, Op, Span, StatementKind, Type, Value, Variable};
+use phiscope_ir::{BinaryOp, Flags, Op, Span, StatementKind, Type, Value, Variable};
 
 use super::arithmetic::{Binding, Integer, Term};
 use super::written::{Source, WrittenLoop, stem};
@@ -58,72 +58,50 @@ impl Namer<'_> {
 
     /// The algebra bounds the depth.
     fn value(&mut self, e: Expr, sign: Sign) -> Option<Term> {
-        let written = self.in_head(e).or_else(|| self.by_variable(e));
-        if written.is_none()
-            && let Some(term) = self.worked_out(e, sign)
-        {
-            return Some(term);
+        if self.evolutions.algebra.width(e) == EXACT {
+            return self.exact(e);
         }
-        let (text, binding, ty) =
-            written.or_else(|| self.in_start(e)).or_else(|| self.captured(e))?;
+        let (text, binding, ty) = (self.in_head(e).or_else(|| self.by_variable(e)))
+            .or_else(|| self.in_start(e))
+            .or_else(|| self.captured(e))?;
         let wanted = Integer { is_unsigned: sign == Sign::Unsigned, ..ty };
         let range = self.evolutions.algebra.range(e, sign).meet(wanted.range())?;
         let term = Term::new(text, binding, ty, range);
         Some(if ty.range().contains(range) { term } else { term.cast(wanted, range) })
     }
 
-    /// A quotient such as `(n + 1) / 2`, from its parts. The source computes its sum in signed
-    /// arithmetic, so wherever the old nest needed it, it is the sum of mathematics.
-    fn worked_out(&mut self, e: Expr, sign: Sign) -> Option<Term> {
-        let (f, algebra) = (self.source.f, &self.evolutions.algebra);
-        let &Node::Binary(Operator::SDiv, dividend, divisor) = algebra.node(e) else { return None };
-        let divisor = i64::try_from(algebra.as_integer(divisor)?).ok().filter(|&it| it > 0)?;
-        let sum = match *algebra.node(dividend) {
+    /// An integer of mathematics such as `(n + 1) / 2`, from its parts.
+    fn exact(&mut self, e: Expr) -> Option<Term> {
+        let algebra = &self.evolutions.algebra;
+        let number = |bits| i64::try_from(EXACT.signed(bits)).ok().filter(|&it| it > i64::MIN);
+        match *algebra.node(e) {
+            Node::Const(bits) => number(bits).map(Term::number),
+            Node::Extend(sign, inner) => self.value(inner, sign),
             Node::Sum(constant, ref terms) => {
-                let mut divisions = f
-                    .instructions()
-                    .filter(|&it| {
-                        f[it].op == Op::Binary(BinaryOp::SDiv) && self.evolutions.of(it) == Some(e)
-                    })
-                    .peekable();
-                (divisions.peek().is_some() && divisions.all(|it| self.never_wraps(it)))
-                    .then_some(())?;
-                let number = |bits| i64::try_from(algebra.width(dividend).signed(bits)).ok();
-                let (mut names, mut coefficients) = (Vec::new(), Vec::new());
-                for &(term, by) in terms.iter() {
-                    names.push(self.value(term, Sign::Signed));
-                    coefficients.push(number(by)?);
-                }
-                Term::of(&Affine::new(coefficients, number(constant)?), &names)?
+                let coefficients = terms.iter().map(|it| number(it.1)).collect::<Option<_>>()?;
+                let names = Vec::from_iter(terms.iter().map(|it| self.exact(it.0)));
+                Term::of(&Affine::new(coefficients, number(constant)?), &names)
             }
-            _ => self.value(dividend, Sign::Signed)?,
-        };
-        sum.binary("/", &Term::number(divisor))
-            .filter(|it| sign == Sign::Signed || it.range.low >= 0)
-    }
-
-    /// Whether `value` comes from loads and parameters by signed arithmetic alone.
-    fn never_wraps(&self, value: Value) -> bool {
-        const MAX_PARTS: usize = 64;
-        let (f, mut pending) = (self.source.f, vec![value]);
-        for _ in 0..MAX_PARTS {
-            let Some(part) = pending.pop() else { return true };
-            match f[part].op {
-                Op::Param | Op::Input | Op::Int(_) | Op::Load | Op::Call => {}
-                Op::Phi(_)
-                    if self.evolutions.of(part).is_some_and(|it| {
-                        !matches!(self.evolutions.algebra.node(it), Node::Sum(..))
-                    }) => {}
-                Op::Binary(op) if op != BinaryOp::SDiv && !f[part].flags.contains(Flags::NSW) => {
-                    break;
-                }
-                Op::Binary(_) | Op::Copy | Op::Set(_) | Op::Cast(CastOp::SExt) => {
-                    pending.extend(f.operands(part));
-                }
-                _ => break,
+            Node::Product(ref factors) => {
+                let first = self.exact(*factors.first()?)?;
+                factors[1..].iter().try_fold(first, |all, &it| all.binary("*", &self.exact(it)?))
             }
+            Node::Binary(op @ (Operator::SMax | Operator::SMin), a, b) => {
+                Term::extreme(op.is_max(), &self.exact(a)?, &self.exact(b)?)
+            }
+            Node::Binary(op, a, b) => {
+                let (a, by) = (self.exact(a)?, self.exact(b)?.as_number().filter(|&it| it > 0)?);
+                match op {
+                    Operator::SDiv | Operator::UDiv => a.binary("/", &Term::number(by)),
+                    Operator::CeilDiv => {
+                        a.binary("+", &Term::number(by - 1))?.binary("/", &Term::number(by))
+                    }
+                    Operator::AShr | Operator::LShr => a.shifted(by),
+                    _ => None,
+                }
+            }
+            _ => None,
         }
-        false
     }
 
     fn is_assigned_in(&self, span: Span, variable: Variable) -> bool {

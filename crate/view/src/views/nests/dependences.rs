@@ -1,6 +1,7 @@
 //! The list of a nest's dependences, and all that is known of one.
 
 use phiscope_analysis::dependence::{Dependence, Equation, Kind, Pair, Parallel, Through};
+use phiscope_analysis::nest::Level;
 use phiscope_ir::Span;
 
 use super::study::{Study, code, vector};
@@ -9,7 +10,7 @@ use crate::evolution::reasons::capitalised;
 use crate::evolution::upright;
 use crate::page::{Action, Content, ListItem, Prose, Section};
 use crate::panels::{facts, hint, section, window};
-use crate::prose::{muted, plain, say};
+use crate::prose::{muted, plain, say, to_text};
 use crate::topic::Topic;
 
 const MAX_LISTED: usize = 60;
@@ -76,17 +77,21 @@ fn grounds(study: &Study, found: &Dependence) -> Vec<(&'static str, Prose)> {
             let pair = &nest.dependences.pairs[pair];
             rows.push(("Test", capitalised(plain(dependence::test(pair.test)))));
             let is_swapped = pair.accesses[0] != found.source;
+            let index =
+                |level: &Level| to_text(&dependence::index(listing, nest, level.id).prose());
+            let indices = Vec::from_iter(nest.levels.iter().map(index));
             let equation = |it: &Equation| {
                 let [mut first, mut second] =
                     it.sides.each_ref().map(|it| dependence::polynomial(listing, nest, it).prose());
                 if is_swapped {
                     std::mem::swap(&mut first, &mut second);
                 }
-                let indices = &study.names.0[..nest.levels.len()];
-                second
-                    .iter_mut()
-                    .filter(|run| indices.contains(&run.text))
-                    .for_each(|run| run.text.push('′'));
+                for (side, prime) in [(&mut first, ""), (&mut second, "′")] {
+                    for run in side {
+                        let level = indices.iter().position(|index| *index == run.text);
+                        level.inspect(|&level| run.text = study.names.0[level].clone() + prime);
+                    }
+                }
                 [first, vec![upright(if it.slack == (0, 0) { " = " } else { " ≈ " })], second]
                     .concat()
             };

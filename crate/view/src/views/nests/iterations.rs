@@ -68,6 +68,7 @@ fn default_input(study: &Study, value: Value, place: usize) -> i64 {
         (false, true) => 1,
         (false, false) if is_stride || has_others => 8,
         (false, false) => 1,
+        _ if nest.levels.len() == 1 => 8 * longest,
         _ if study.band.depth > 2 => 4 * longest,
         _ => (5 + place as i64 % 2) * longest,
     }

@@ -71,7 +71,15 @@ impl<'a> Study<'a> {
         let nest = band.nest;
         let indices = nest.levels.iter().map(|level| dependence::index(listing, nest, level.id));
         let parameters = nest.parameters.iter().map(|&it| dependence::monomial(listing, nest, it));
-        let names = Plain(indices.chain(parameters).map(|it| to_text(&it.prose())).collect());
+        let mut names = Plain(indices.chain(parameters).map(|it| to_text(&it.prose())).collect());
+        // Loops side by side may each have their own `j`, and need no prime to tell them apart.
+        for level in 0..nest.levels.len() {
+            let stem = names.0[level].split(['′', '″']).next().unwrap_or_default().to_owned();
+            let mut around = nest.path(level).into_iter().chain(nest.levels.len()..names.0.len());
+            if around.all(|other| names.0[other] != stem) {
+                names.0[level] = stem;
+            }
+        }
         let judge = Judge::new(&listing.function, &listing.loops, band);
         Study { source, listing, band, judge, names }
     }
