@@ -142,6 +142,10 @@ test("reveal.js: on a slide that began hidden, and is scaled", async ({ page }) 
   for (const block of await figure.blocks.all())
     await expect(block).toBeInViewport({ ratio: 0.99 });
 
+  const stage = await figure.host.locator(".stage").boundingBox();
+  const transport = await figure.host.locator(".transport").boundingBox();
+  expect(transport.y).toBeCloseTo(stage.y + stage.height, 0);
+
   const thumb = await figure.host.locator(".thumb").boundingBox();
   await page.keyboard.press("Home");
   await expect(figure.counter).toContainText("Step 1 of");
