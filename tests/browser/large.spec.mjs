@@ -132,3 +132,17 @@ test("the tools are accessible", async ({ app, page }) => {
     .analyze();
   expect(violations.map(({ id }) => id)).toEqual([]);
 });
+
+test("on a phone, the source follows a step without scrolling the graph away", async ({
+  app,
+  page,
+}) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await app.view("SSA");
+  await app.press("End");
+  for (let times = 0; times < 2; times++) await app.press("ArrowLeft");
+  await expect
+    .poll(() => page.locator(".cm-scroller").evaluate((box) => box.scrollTop))
+    .toBeGreaterThan(10_000);
+  expect(await page.evaluate(() => scrollY)).toBe(0);
+});

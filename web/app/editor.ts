@@ -27,6 +27,17 @@ const MOST_PROBLEMS = 500;
 /** In characters. */
 const A_SCREENFUL = 500;
 
+/** Unless the reader is in the editor, it scrolls without the page, where the graph may be above it. */
+const scrollsAlone = EditorView.scrollHandler.of((view, { head }, { y, yMargin }) => {
+  if (view.dom.contains(view.root.activeElement)) return false;
+  const { top, bottom } = view.lineBlockAt(head);
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  const margin = Math.min(yMargin, clientHeight / 3);
+  const nearest = Math.max(scrollTop, bottom + margin - clientHeight);
+  view.scrollDOM.scrollTo(0, y === "start" ? top - margin : Math.min(nearest, top - margin));
+  return true;
+});
+
 export class Editor {
   readonly view: EditorView;
   /** The source that the editor's text is, and so the only one whose positions hold in it. */
@@ -83,6 +94,7 @@ export class Editor {
     return [
       history(),
       lineNumbers(),
+      scrollsAlone,
       overlays,
       placeholder("Type or paste a program, or drop a file."),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
