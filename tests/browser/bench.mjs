@@ -14,6 +14,8 @@ const LESSONS = [
   ["Dominators"],
   ["Loops"],
   ["SSA", "Liveness"],
+  ["SSA", "Why this φ?"],
+  ["SSA", "Def-use chains"],
   ["SSA", "Loop-closed SSA"],
   ["SSA", "Leaving SSA"],
   ["Ranges"],

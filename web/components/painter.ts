@@ -124,8 +124,10 @@ export class Painter {
     const slice = (): void => {
       const press = new Press();
       const put = (index: number): void => {
-        const slot = this.slot(index);
-        slot.fill(parts[index] as Part, [], press);
+        const [slot, part] = [this.slot(index), parts[index] as Part];
+        // An arc has no hook to be found by, and an edit often changes them all.
+        if (part.head.startsWith('<g class="arc')) return void slot.group.remove();
+        slot.fill(part, [], press);
         if (slot.group.parentNode !== this.store) this.store.append(slot.group);
       };
       leaving.splice(0).forEach(put);
