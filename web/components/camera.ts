@@ -128,7 +128,8 @@ export class Camera {
     const along = (offset: number, start: number, length: number, room: number): number => {
       const [from, size] = [offset + k * start, k * length];
       if (from >= 0 && from + size <= room) return offset;
-      return Math.max(MARGIN, (room - size) / 2) - k * start;
+      // The first block has nothing above it to make room for.
+      return Math.min(MARGIN, Math.max(MARGIN, (room - size) / 2) - k * start);
     };
     const { focus } = this;
     const { width, height } = this.size;

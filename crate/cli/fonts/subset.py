@@ -15,7 +15,7 @@ GREEK = "node_modules/@fontsource/stix-two-text/files/stix-two-text-greek-700-it
 SYMBOLS = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
 
 LATIN = "20-7e,a0-ff,2013,2014,2018,2019,201c,201d,2026,2032,2033,2212"
-MATHS = "391-3c9,1d64,2070-208e,2190-2195,21d2,2200-222b,2248,2260-2265,2282-2287,22a4,22a5,22c5,22ef,2308-230b"
+SIGNS = "100-17f,391-3c9,400-45f,1d64,2070-208e,2190-2195,21d2,2200-222b,2248,2260-2265,2282-2287,22a4,22a5,22c5,22ef,2308-230b"
 
 
 def cut(source, family, weight, characters):
@@ -39,4 +39,4 @@ for weight in (400, 700):
     cut(MONO, "JetBrains Mono", weight, LATIN)
 cut(GREEK, "STIX Two Text", 700, "3c0,3c6")
 # Its licence asks that a changed font have another name.
-cut(SYMBOLS, "Phiscope Symbols", 400, MATHS)
+cut(SYMBOLS, "Phiscope Symbols", 400, SIGNS)

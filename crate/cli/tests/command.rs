@@ -285,6 +285,14 @@ fn a_figure_needs_no_font_or_style_sheet_and_names_stay_text() {
 }
 
 #[test]
+fn outlines_turn_with_their_text() {
+    let source = b"void f(int A[9][9]) { for (int i = 1; i < 5; i++) for (int j = 0; j < 5; j++) A[i][j] = 0; }";
+    let svg = run("figure - --view nests -o -", source).output;
+    assert!(svg.contains(r#">i</text><g transform="rotate(-90)"><path"#));
+    assert!(!svg.contains(r#"font-weight="650""#));
+}
+
+#[test]
 fn a_figure_can_be_a_pdf_with_its_fonts() {
     let path = format!("{}/figure.pdf", env!("CARGO_TARGET_TMPDIR"));
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_phiscope"));

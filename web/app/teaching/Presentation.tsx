@@ -10,7 +10,7 @@ import type { Session } from "../../core/session";
 import { screen } from "./screen";
 
 /** The app is enlarged until it has just this much room. */
-const ROOM = { width: 820, height: 640 };
+const ROOM = { width: 870, height: 640 };
 
 function leave(): void {
   screen.value = "app";

@@ -24,12 +24,16 @@ pub fn typeset(svg: &str) -> Result<Tree, usvg::Error> {
     // The choice is made among our own, whatever else has been loaded since.
     let (own, choose) = (options.fontdb.clone(), FontResolver::default_font_selector());
     let (fall_back, system) = (FontResolver::default_fallback_selector(), Once::new());
+    let note = Once::new();
     options.font_resolver = FontResolver {
         select_font: Box::new(move |font, _| choose(font, &mut own.clone())),
         select_fallback: Box::new(move |character, tried, fonts| {
             fall_back(character, tried, fonts).or_else(|| {
                 system.call_once(|| Arc::make_mut(fonts).load_system_fonts());
-                fall_back(character, tried, fonts)
+                fall_back(character, tried, fonts).or_else(|| {
+                    note.call_once(|| eprintln!("note: no installed font has `{character}`"));
+                    None
+                })
             })
         }),
     };
@@ -41,10 +45,16 @@ pub fn outlines(group: &Group, found: &mut Vec<(String, String)>) {
     for node in group.children() {
         match node {
             Node::Group(inner) => outlines(inner, found),
+            // Its reader may have the font that is lacking here.
+            Node::Text(text) if lacks_a_letter(text) => {}
             Node::Text(text) => found.push((text.id().into(), paths(text.flattened()))),
             _ => {}
         }
     }
+}
+
+fn lacks_a_letter(text: &usvg::Text) -> bool {
+    text.layouted().iter().flat_map(|span| &span.positioned_glyphs).any(|glyph| glyph.id.0 == 0)
 }
 
 fn paths(letters: &Group) -> String {

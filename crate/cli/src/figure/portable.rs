@@ -61,6 +61,10 @@ impl Writer<'_> {
             attributes.extend(rule.declarations.iter().map(|it| (it.name, it.value)));
         }
         attributes.retain(|name, _| !FOR_THE_PAGE.contains(name));
+        // SVG 1.1 has only the hundreds.
+        attributes
+            .entry("font-weight")
+            .and_modify(|it| *it = if *it == "650" { "700" } else { it });
         let space = attributes.remove("space");
         attributes.extend(space.map(|space| ("xml:space", space)));
         let letters = self.outlines.and_then(|outlines| outlines.get(&id));
@@ -76,7 +80,12 @@ impl Writer<'_> {
         }
         self.out.push('>');
         node.children().for_each(|child| self.node(child));
-        _ = write!(self.out, "</{tag}>{}", letters.map_or("", String::as_str));
+        _ = match (letters, node.attribute("transform")) {
+            (Some(paths), Some(turn)) => {
+                write!(self.out, r#"</{tag}><g transform="{turn}">{paths}</g>"#)
+            }
+            _ => write!(self.out, "</{tag}>{}", letters.map_or("", String::as_str)),
+        };
     }
 }
 
