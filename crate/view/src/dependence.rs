@@ -1,9 +1,7 @@
 //! The words for a nest's bounds and dependences. Each is a clause, without capital or full stop.
 
 use phiscope_analysis::affine::{Affine, Extent, Limit, MAX_ROWS};
-use phiscope_analysis::dependence::{
-    Dependence, Doubt, Kind, MAX_ACCESSES, MAX_PAIRS, Parallel, Scalar, Test, Through,
-};
+use phiscope_analysis::dependence::{Dependence, Doubt, Kind, Parallel, Scalar, Test, Through};
 use phiscope_analysis::nest::{
     Atom, Bound, Flaw, Intruder, MAX_DEPTH, MAX_LOOPS, Monomial, Nest, Polynomial,
 };
@@ -209,9 +207,7 @@ pub fn doubt(listing: &Listing, doubt: Doubt) -> Prose {
         Doubt::Call(at) => about("{code} may touch memory or have other effects", at),
         Doubt::Volatile(at) => about("{code} is volatile or atomic", at),
         Doubt::Irreducible => plain("the nest holds a cycle that has several entries"),
-        Doubt::TooMany => plain(format!(
-            "the nest has too many loops, or over {MAX_ACCESSES} accesses or {MAX_PAIRS} pairs"
-        )),
+        Doubt::TooMany => plain("the nest is too large to test every pair"),
         Doubt::Limit(reached) => limit(reached),
     }
 }

@@ -11,7 +11,7 @@ mod solve;
 use phiscope_ir::Value;
 
 pub use equation::{Equation, Form};
-pub use pair::{MAX_ACCESSES, MAX_PAIRS, outside_nests};
+pub use pair::outside_nests;
 pub(crate) use scalars::escapes;
 
 use crate::Loop;
@@ -100,7 +100,7 @@ pub enum Doubt {
     Volatile(Value),
     /// The nest has a cycle with several entries.
     Irreducible,
-    /// The nest has too many accesses or loops. This dependence stands for all of theirs.
+    /// The nest is too large to test every pair. The dependence may stand for all of them.
     TooMany,
     Limit(Limit),
 }

@@ -12,9 +12,11 @@ use crate::nest::{Access, Detail, Effect, Monomial, Nest, Reader, is_too_large};
 use crate::{Dominators, Loop, Loops};
 
 /// A nest with more pairs of accesses that include a write has one dependence for them all.
-pub const MAX_PAIRS: usize = 10_000;
+const MAX_PAIRS: usize = 10_000;
 /// So has a nest with more accesses.
-pub const MAX_ACCESSES: usize = 2_000;
+const MAX_ACCESSES: usize = 2_000;
+/// In one nest. Any further pair that needs one is in doubt.
+const MAX_ELIMINATIONS: u32 = 3_000;
 
 /// The function's accesses, and the dependences between those that share no loop. It is `None` if
 /// it has more than `most` accesses, or was not read whole.
@@ -107,6 +109,7 @@ struct Search<'s, 'a> {
     doubt: Option<Doubt>,
     /// In brief, each doubt is given once for each loop.
     told: FxHashSet<(Doubt, Option<Loop>)>,
+    fuel: u32,
     dependences: Dependences,
 }
 
@@ -119,7 +122,7 @@ impl<'s, 'a> Search<'s, 'a> {
         };
         let paths = accesses.iter().map(path).collect();
         let (told, dependences) = Default::default();
-        Search { reader, accesses, paths, doubt, told, dependences }
+        Search { reader, accesses, paths, doubt, told, fuel: MAX_ELIMINATIONS, dependences }
     }
 
     /// It takes the pairs that share no loop, or else the others.
@@ -268,8 +271,15 @@ impl<'s, 'a> Search<'s, 'a> {
             let answer = match &equations {
                 Ok(equations) => {
                     let paths = pair.map(|side| &self.paths[side][..]);
-                    let mut question =
-                        Question { accesses: self.accesses, pair, paths, common, equations, test };
+                    let mut question = Question {
+                        accesses: self.accesses,
+                        pair,
+                        paths,
+                        common,
+                        equations,
+                        test,
+                        fuel: &mut self.fuel,
+                    };
                     let answer = question.ask(self.reader, level);
                     test = question.test;
                     answer

@@ -25,6 +25,8 @@ pub(super) struct Question<'q> {
     pub equations: &'q [Equation],
     /// The strongest that was needed so far.
     pub test: Test,
+    /// How many more eliminations the nest may have.
+    pub fuel: &'q mut u32,
 }
 
 /// The distances from the level that is asked about on, in one direction.
@@ -137,6 +139,10 @@ impl Question<'_> {
             return Ok(Answer::Any(doubt));
         }
         self.test = self.test.max(by_form);
+        let Some(fuel) = self.fuel.checked_sub(1) else {
+            return Ok(Answer::Any(Some(Doubt::TooMany)));
+        };
+        *self.fuel = fuel;
         let steps: Vec<(Loop, i64)> =
             paths[0][level..self.common].iter().map(|&id| (id, reader.step(id))).collect();
         let Some(distances) = eliminate(&steps, facts, &meetings, is_shared)? else {

@@ -13,6 +13,8 @@ use crate::evolution::{Exit, Outcome};
 
 /// One count or start may give this many bounds.
 const MAX_BOUNDS: usize = 16;
+/// With greater numbers in it, a count does not tell how large a value is.
+const MAX_SCALE: i64 = 1 << 10;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Range {
@@ -60,6 +62,8 @@ impl Reader<'_> {
         let [row] = &self.trip_rows(id, 0, true, &Polynomial::default())?.ok()?[..] else {
             return None;
         };
+        let numbers = row.terms().iter().map(|term| term.1).chain([row.constant]);
+        (numbers.map(i64::abs).max() < Some(MAX_SCALE)).then_some(())?;
         let mut values = row.terms().iter().filter(|term| !term.0.counts());
         values.next().filter(|term| term.1 > 0 && values.next().is_none())?.0.as_atom()
     }

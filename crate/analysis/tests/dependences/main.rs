@@ -30,6 +30,8 @@ struct Tally {
     shown: usize,
     /// Stores whose iterations were compared with the bounds.
     bounded: usize,
+    /// Pairs of iterations that were found as the sample gave them. Only plain nests have a count.
+    instances: Option<usize>,
 }
 
 /// Each pointer leads to the middle of an array of so many `long`s.
@@ -107,6 +109,9 @@ fn hold(
         let ending = machine.call(f, &arguments, &mut witness);
         if ending.is_ok() {
             tally.bounded += witness.check_bounds(&is_on_every_trip);
+            if let Some(instances) = tally.instances.as_mut().filter(|_| round == 0) {
+                *instances += witness.check_instances();
+            }
         }
         // Undefined behaviour that is still to come voids a count, and so may a run without end.
         let needs_an_end = loops
@@ -145,7 +150,7 @@ fn hold(
 /// `compile` gives the text to analyse and its language.
 fn check(programs: u64, is_plain: bool, compile: impl Fn(String) -> (String, Language)) -> Tally {
     let rounds: u64 = std::env::var("PHISCOPE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
-    let mut tally = Tally::default();
+    let mut tally = Tally { instances: is_plain.then_some(0), ..Tally::default() };
     for seed in 0..programs * rounds {
         let rng = &mut Rng::with_seed(seed);
         let (source, language) = compile(programs::nest(rng, is_plain));
@@ -160,7 +165,10 @@ fn check(programs: u64, is_plain: bool, compile: impl Fn(String) -> (String, Lan
     }
     println!("{tally:?}");
     let least = tally.meetings.min(tally.independent).min(tally.shown).min(tally.bounded);
-    assert!(least > 30, "too few claims were put to the test: {tally:?}");
+    assert!(
+        least > 30 && tally.instances.is_none_or(|it| it > 30),
+        "too few claims were put to the test: {tally:?}"
+    );
     tally
 }
 

@@ -32,6 +32,7 @@ struct Trip {
 
 struct Touch {
     at: Value,
+    address: u128,
     iteration: Vec<Trip>,
 }
 
@@ -107,7 +108,7 @@ impl<'a> Witness<'a> {
         let (operands, place) = (f.operands(at), self.touches.len());
         let (first, moved) =
             (self.number(*operands.last()?)?, if f[at].op == Op::Store { operands[0] } else { at });
-        self.touches.push(Touch { at, iteration });
+        self.touches.push(Touch { at, address: first, iteration });
         let mut met = Vec::new();
         for byte in first..first + size(f, moved)? as u128 {
             let earlier = self.by_byte.entry(byte).or_default();
@@ -163,6 +164,41 @@ impl<'a> Witness<'a> {
         self.is_void |= is_assumed(source.at) || is_assumed(sink.at);
         self.meetings += 1;
         self.shown.insert((source.at, sink.at, carrier));
+    }
+
+    /// For a run that has ended, of nests without branches: a dependence has instances just if the run
+    /// has shown it, and their two runs touch one address.
+    pub fn check_instances(&self) -> usize {
+        let (inputs, mut checked) = (|value| self.number(value).unwrap_or(0) as i64, 0);
+        for nest in self.claims.nests.iter().filter(|_| !self.is_void) {
+            let sample =
+                Sample::new(nest, &self.claims.evolutions.algebra, &inputs, usize::MAX).unwrap();
+            let index = |it: &Trip| {
+                i64::from(it.start as i32)
+                    + it.trips as i64 * nest.levels[nest.level_of(it.id)].step
+            };
+            let address = |at, indices: &[i64]| {
+                let is_it = |touch: &&Touch| {
+                    touch.at == at && touch.iteration.iter().map(index).eq(indices.iter().copied())
+                };
+                self.touches.iter().find(is_it).unwrap().address
+            };
+            for it in nest.dependences.found.iter().filter(|it| it.doubt.is_none()) {
+                let instances = sample.instances(it);
+                assert!(
+                    !instances.is_empty()
+                        || !self.shown.contains(&(it.source, it.sink, it.carrier))
+                );
+                for instance in instances.first().into_iter().chain(instances.last()) {
+                    assert_eq!(
+                        address(it.source, &instance.source),
+                        address(it.sink, &instance.sink)
+                    );
+                    checked += 1;
+                }
+            }
+        }
+        checked
     }
 
     /// For a run that has ended: each store that every trip makes ran in just the iterations that

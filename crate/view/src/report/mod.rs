@@ -10,5 +10,5 @@ pub use json::json;
 pub use text::text;
 
 /// Unless they are asked for, nests are reported only for a source of at most so many bytes, or for
-/// one function. They take about as long as all else.
+/// one function. They take about twice as long as all else.
 pub const MAX_NESTS_SOURCE: usize = 200_000;

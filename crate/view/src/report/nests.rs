@@ -66,6 +66,9 @@ struct AccessReport<'a> {
     array: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     subscripts: Vec<String>,
+    /// The bounds had to prove the subscripts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recovered: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -171,6 +174,7 @@ fn access_report<'a>(subject: &'a Subject, scev: &Scev<'a>, access: &Access) -> 
         operand: operand.map(|&operand| scev.name(operand)),
         array: access.array.map(|array| scev.name(array)),
         subscripts: Vec::new(),
+        recovered: access.subscripts.as_ref().and_then(|it| it.is_recovered.then_some(true)),
     }
 }
 
