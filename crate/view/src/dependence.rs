@@ -88,12 +88,6 @@ pub fn range(listing: &Listing, nest: &Nest, level: usize) -> Result<Prose, Pros
     let bounds = level.bounds.as_ref().map_err(|&it| flaw(listing, it))?;
     let [lower, upper] = [(&bounds.lower, true), (&bounds.upper, false)].map(|(side, is_lower)| {
         let ends = side.iter().map(|it| bound(listing, nest, it, is_lower));
-        // To merge them two at a time takes quadratic time.
-        const MAX_MERGED: usize = 8;
-        if side.len() > MAX_MERGED {
-            let open = if is_lower { "max(" } else { "min(" };
-            return Formula::enclosed(open, &Vec::from_iter(ends), ")").prose();
-        }
         ends.reduce(|a, b| Formula::extremum(is_lower, [a, b])).unwrap_or(0.into()).prose()
     });
     let sign = vec![upright(" ≤ ")];
