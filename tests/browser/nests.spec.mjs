@@ -60,8 +60,8 @@ test("the new nest opens in the editor, and the draft is kept", async ({ page })
   await app.button("Open in the editor").click();
   await expect(app.editor).toContainText("int j = t - i;");
   await app.settled();
-  expect(await entries(app)).toBe("1 0 0 1");
-  await expect(app.graph).toContainText("Perfect nest");
+  await expect(app.graph).toContainText("1 ≤ t ≤ n + m - 3");
+  await expect(app.button("Reset")).toHaveCount(0);
   await app.choose("Examples", "Your earlier draft");
   await expect(app.editor).toContainText("for (int j = 0; j < m - 1; j++)");
 });

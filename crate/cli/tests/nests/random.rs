@@ -131,7 +131,7 @@ impl Accepted {
             assert!(wanted == found, "gcc differs on\n{text}");
         }
         [path, binary].iter().try_for_each(fs::remove_file).unwrap();
-        println!("{name}: {} accepted, of {} nests", self.0.len(), seeds().count());
+        println!("{name}: {} accepted", self.0.len());
     }
 }
 

@@ -14,7 +14,7 @@ use crate::prose::{plain, say};
 use crate::scene::Scene;
 use crate::topic::Topic;
 use crate::views::nests::spaces::{Pair, evidence};
-use crate::views::nests::study::{Study, code, vector};
+use crate::views::nests::study::{Study, code};
 use crate::views::nests::{bands, boxes, verdicts};
 
 /// Each question draws its evidence in advance.
@@ -92,9 +92,8 @@ fn ask_distances(topic: &Topic, study: &Study) -> Vec<Asked> {
             hint: say!(listing, hint, indices),
             why: say!(
                 listing,
-                "{example} The later iteration less the earlier is {d}.",
-                example,
-                d = code(vector(&found.distance))
+                "{example} The distance is the later iteration less the earlier.",
+                example
             ),
             marks: vec![study.place(found.source), study.place(found.sink)],
             evidence,
@@ -294,7 +293,10 @@ impl Question for Asked {
             Err(problem) => return unreadable(problem),
         };
         self.reveal(scene);
-
+        // The arrows are evidence, but the distance over them would be the answer.
+        for space in scene.nest.iter_mut().flat_map(|it| &mut it.spaces).filter(|_| !is_right) {
+            space.aside = Default::default();
+        }
         reply(
             if is_right { ReplyKind::Right } else { ReplyKind::Wrong },
             [remark, self.why.clone()].concat(),
