@@ -440,6 +440,16 @@ fn ssa_with_pis_is_in_textbook_notation() {
 }
 
 #[test]
+fn a_pi_with_casts_reads_back() {
+    let source = b"void main() { char c = -2; unsigned u = -9;
+      if ((unsigned char)c > 127 && (int)(u + 1) < 0) print(c, u); }";
+    let printed = run("ssa - --pi --language c", source).output;
+    assert!(printed.contains("π((unsigned char)c.0 > 127)"), "{printed}");
+    assert!(printed.contains("π((int)(u.0 + 1) < 0)"), "{printed}");
+    assert_eq!(run("run - --language tac", printed.as_bytes()).output, "-2 4294967287\n");
+}
+
+#[test]
 fn transform_prints_only_what_is_legal_or_promised() {
     let copy = b"int one(void) { return 1; }
 void f(int A[9][9], int B[9][9]) {

@@ -174,6 +174,7 @@ fn a_count_names_the_range_that_settles_it() {
         "int s = 0; for (int i = 0; i < 100; i++) { if (s > 1000) break; if (p[i]) s += 3; }",
         "for (u &= 3; u < 10;) u = (u * u + 1) % 7;",
         "if (u == 3 || u == -1) for (unsigned i = 0; i <= u; i++) use(i);",
+        "for (int x = 1; x > 0; x *= 2) use(x);",
     ];
     let mut text = String::new();
     for body in bodies {
@@ -197,13 +198,28 @@ fn each_finding_has_its_reason() {
       if (u < 0) use(0); else use(n / (n & 0), n >> 32);
     }";
     let signless = "define i8 @f(i8 %i, i8 %n) {\n%c = icmp ult i8 %i, %n\nbr i1 %c, label %a, label %b\na:\nret i8 %i\nb:\nret i8 0\n}";
-    let sources = [FINDINGS, include_str!("../../../public/examples/bounds.c"), operands, signless];
+    let fields = "struct S { int n, d[4], z; };
+    void f(int n) {
+      struct S s[3]; union { char c[2]; long l[4]; } u; int v[n];
+      use(s[2].d[4], s->z, u.c[5]);
+    }";
+    let conversions = "void f(char c, unsigned u, int n, int k) {
+      if ((unsigned char)c > 127) use(c);
+      if ((int)(u + 1) < 0) use(u);
+      if (u < n) use(u);
+      if (n < (k | 1)) use(n);
+    }";
+    let trusting = "void f(void) { for (int i = 1; i > 0; i++) use(i); }";
+    let ragged = "define i8 @f(i64 %n) {\n%a = alloca [10 x i8]\n%z = and i64 %n, 0\n%i = or i64 %z, 2\n%p = getelementptr i32, ptr %a, i64 %i\n%v = load i8, ptr %p\nret i8 %v\n}";
+    let bounds = include_str!("../../../public/examples/bounds.c");
+    let sources = [FINDINGS, bounds, operands, signless, fields, conversions, trusting, ragged];
     let mut text = String::new();
     for source in sources {
         let mut reader = Reader::open(source, "ranges");
         for content in reader.step(0).panel.sections.into_iter().flat_map(|it| it.contents) {
             let lines = match content {
                 Content::Verdict { text, .. } => vec![text],
+                Content::Paragraph(text) if to_text(&text).contains("assume") => vec![text],
                 Content::Chips(bounds) => bounds,
                 _ => continue,
             };

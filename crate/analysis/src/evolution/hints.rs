@@ -17,8 +17,8 @@ pub struct Hints {
 
 #[derive(Clone, Debug)]
 pub(crate) enum ExitHint {
-    /// The test always holds, as its sides have these ranges.
-    Passes(Vec<(Value, Range)>),
+    /// The test always holds, as its sides have certain ranges.
+    Passes(Vec<Ground>),
     /// These values, which the test hangs on, have these ranges throughout the loop.
     Inputs(Vec<(Value, Range)>),
 }
@@ -55,9 +55,8 @@ impl Solver<'_> {
     /// Counts an exit again with its hint. So a range is named only where it was needed.
     pub(super) fn take_hint(&mut self, id: Loop, place: usize, exit: &mut Exit, is_sole: bool) {
         match self.hints.exits.get(&(id, place)).filter(|_| !exit.is_settled()) {
-            Some(ExitHint::Passes(sides)) => {
-                let grounds = sides.iter().map(|&(side, range)| Ground::Within(side, range));
-                exit.outcome = Outcome::Never(grounds.collect());
+            Some(ExitHint::Passes(grounds)) => {
+                exit.outcome = Outcome::Never(grounds.clone());
             }
             Some(ExitHint::Inputs(inputs)) => {
                 let mut second = exit.clone();

@@ -66,6 +66,16 @@ impl Ranges {
         found
     }
 
+    /// Whether the range of `value` would be wider but for its promise not to overflow.
+    pub fn trusts(&self, Program { f, pis, dominators, .. }: Program, value: Value) -> bool {
+        let Some(data) = f.values.get(value) else { return false };
+        let (Op::Binary(op), &[a, b]) = (data.op, pis.operands(f, value)) else { return false };
+        let range = |it| self.seen_by(f, dominators, value, it);
+        let promise = data.flags & (Flags::NSW | Flags::NUW);
+        let sides = range(a).zip(range(b)).filter(|(a, b)| a.width() == b.width());
+        sides.is_some_and(|(a, b)| a.binary(op, b, promise) != a.binary(op, b, Flags::empty()))
+    }
+
     fn arithmetic(
         &self,
         Program { f, pis, dominators, .. }: Program,
@@ -76,6 +86,9 @@ impl Ranges {
         else {
             return None;
         };
+        // The size of a variable-length array is a product that nobody wrote.
+        let is_unwritten = pis.get(b).is_none() && f.int(b).is_some() && f[b].span.is_empty();
+        (f.language == Language::Llvm || op != BinaryOp::Mul || !is_unwritten).then_some(())?;
         let (flags, range) = (f[value].flags, |it| self.seen_by(f, dominators, value, it));
         let width = self.of(value)?.width();
         let is_signed =
@@ -138,7 +151,10 @@ impl Ranges {
         }
         let mut room = i128::from(size_of(f, globals, pis.original(object))?);
         for (place, pair) in pairs.into_iter().enumerate() {
-            let stride = i128::try_from(int(pair[1])?).ok().filter(|it| (1..=room).contains(it))?;
+            // An address has a field's offset, and not its size.
+            let is_field = [".", "->"].iter().any(|&it| f.spelling(pair[0]).starts_with(it));
+            let fills = |stride: &i128| (1..=room).contains(stride) && room % stride == 0;
+            let stride = i128::try_from(int(pair[1])?).ok().filter(|it| fills(it) && !is_field)?;
             let (index, length, is_row) = (pair[0], room / stride, place > 0);
             let range = self.seen_by(f, program.dominators, address, index)?;
             let fits = Verdict::of(range.hull(Sign::Signed)?, Interval::new(0, length - 1));

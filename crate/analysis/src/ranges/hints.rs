@@ -4,7 +4,7 @@ use phiscope_ir::{BinaryOp, Flags, Language, Op, Predicate, Value};
 
 use super::{Program, Range, Ranges};
 use crate::evolution::hints::ExitHint;
-use crate::evolution::{Cause, Exit, Hints, Outcome};
+use crate::evolution::{Cause, Exit, Ground, Hints, Outcome};
 use crate::guards::{Claim, Test};
 use crate::{Loop, Sign};
 
@@ -31,8 +31,9 @@ impl Ranges {
         hints
     }
 
-    /// The ranges of the sides of a test that always holds.
-    fn passing(&self, Program { f, pis, .. }: Program, test: Test) -> Option<Vec<(Value, Range)>> {
+    /// The ranges of the sides of a test that always holds, and the promises that they rest on.
+    fn passing(&self, program: Program, test: Test) -> Option<Vec<Ground>> {
+        let Program { f, pis, .. } = program;
         let (Claim::Compare(predicate, ..), Op::Compare(_)) = (test.claim, f[test.source].op)
         else {
             return None;
@@ -40,8 +41,21 @@ impl Ranges {
         let &[a, b] = pis.operands(f, test.source) else { return None };
         let (x, y) = self.of(a).map(|x| (x, self.at(b, x.width())))?;
         let sides = [(pis.original(a), x), (pis.original(b), y)].into_iter();
-        (x.compare(predicate, y).as_constant() == Some(1))
-            .then(|| sides.filter(|side| f.int(side.0).is_none()).collect())
+        (x.compare(predicate, y).as_constant() == Some(1)).then_some(())?;
+        let sides = sides.filter(|side| f.int(side.0).is_none());
+        let mut grounds = Vec::from_iter(sides.map(|(side, range)| Ground::Within(side, range)));
+        let mut feeders = vec![a, b];
+        for place in 0..MAX_FEEDERS {
+            let Some(&value) = feeders.get(place) else { break };
+            if self.of(value).is_none_or(Range::is_full) {
+                continue;
+            }
+            grounds.extend(self.trusts(program, value).then_some(Ground::NoWrap(value)));
+            for operand in pis.operands(f, value).iter().take(MAX_FEEDERS) {
+                feeders.extend((!feeders.contains(operand)).then_some(*operand));
+            }
+        }
+        Some(grounds)
     }
 
     /// Goes back from `test`. It gives flags to the loop's operations, and returns the values from

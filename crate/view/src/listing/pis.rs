@@ -4,12 +4,18 @@ use cranelift_entity::SecondaryMap;
 use phiscope_analysis::pis::{Constraint, Site, inner, unread};
 use phiscope_analysis::{Pis, Uses};
 use phiscope_figure::{Run, Style};
-use phiscope_ir::{Block, CastOp, Edge, Flags, Language, Op, Predicate, Span, Value, Variable};
+use phiscope_ir::{
+    BinaryOp, Block, CastOp, Edge, Flags, Language, Op, Predicate, Span, Value, Variable,
+};
 use rustc_hash::FxHashMap;
 
 use super::{Line, Listing, Spelling, Token};
 use crate::Source;
 use crate::page::Prose;
+
+fn bracketed(tokens: Vec<Token>) -> Vec<Token> {
+    [Token::text("(")].into_iter().chain(tokens).chain([Token::text(")")]).collect()
+}
 
 impl Listing {
     /// Gives rows to a listing that has only names. The added values are in no block's
@@ -105,17 +111,26 @@ impl Listing {
             std::iter::successors(Some(compared), |&it| inner(f, it).map(|it| pis.original(it)));
         let layers: Vec<Value> = layers.take_while(|&layer| layer != name.original).collect();
         let mut tokens = vec![Token::Use(f.operands(pi)[0])];
+        let mut is_sum = false;
         for &layer in layers.iter().rev() {
             let offset = f.operands(layer).iter().rfind(|&&it| f.int(it).is_some());
             match (f[layer].op, offset) {
                 (Op::Binary(op), Some(&offset)) => {
-                    let sign = if op == phiscope_ir::BinaryOp::Add { " + " } else { " - " };
+                    let sign = if op == BinaryOp::Add { " + " } else { " - " };
                     tokens.extend([Token::text(sign), Token::Use(offset)]);
+                    is_sum = true;
                 }
                 (Op::Cast(op), _) if f.language == Language::Llvm => {
                     tokens
                         .insert(0, Token::text(if op == CastOp::SExt { "sext(" } else { "zext(" }));
                     tokens.push(Token::text(")"));
+                }
+                // `(unsigned char)c > 127` is not `c > 127`.
+                _ if f.spelling(layer).starts_with('(') => {
+                    if std::mem::take(&mut is_sum) {
+                        tokens = bracketed(tokens);
+                    }
+                    tokens.insert(0, Token::text(f.spelling(layer)));
                 }
                 _ => {}
             }
@@ -128,7 +143,36 @@ impl Listing {
             "u"
         });
         tokens.extend([Token::Fixed(sign), Token::text(" ")]);
-        tokens.extend(self.inline(f.operands(pi)[1]));
+        tokens.extend(self.bound_tokens(pi));
+        tokens
+    }
+
+    pub fn bound(&self, pi: Value) -> Prose {
+        self.prose(&self.bound_tokens(pi))
+    }
+
+    /// The bound of `pi` as it is written, before any conversion that C implies.
+    pub fn written_bound(&self, pi: Value) -> Value {
+        let f = &self.function;
+        let converted = |&value: &Value| {
+            let is_cast = matches!(f[value].op, Op::Cast(_));
+            (is_cast && f[value].flags.contains(Flags::IMPLICIT)).then(|| f.operands(value)[0])
+        };
+        let bound = f.operands(pi)[1];
+        std::iter::successors(Some(bound), converted).last().unwrap_or(bound)
+    }
+
+    fn bound_tokens(&self, pi: Value) -> Vec<Token> {
+        use BinaryOp::{And, Or, Xor};
+        let (f, written) = (&self.function, self.written_bound(pi));
+        let mut tokens = self.inline(f.operands(pi)[1]);
+        let binds_loosely = matches!(
+            f[written].op,
+            Op::Binary(And | Or | Xor) | Op::Compare(_) | Op::FloatCompare(_) | Op::Select
+        );
+        if binds_loosely && self.folded[written] {
+            tokens = bracketed(tokens);
+        }
         let renamed = |token| match token {
             Token::Use(value) | Token::Read(value) => Token::Use(unread(f, value)),
             token => token,

@@ -338,16 +338,24 @@ impl<'s> Parser<'s, '_> {
         Ok(StatementKind::Expr(self.assign(start, sign, target, value)))
     }
 
-    /// A pi copies the name that it starts with. Its constraint is a remark, as the ranges go by
+    /// A pi copies the first name outside a cast. Its constraint is a remark, as the ranges go by
     /// the branches themselves.
     fn pi(&mut self, target: Expr<'s>) -> Result<StatementKind<'s>> {
+        let mut depth = 1;
+        while self.eat("(") {
+            if self.starts_type(0) {
+                self.typed()?;
+                self.expect(")")?;
+            } else {
+                depth += 1;
+            }
+        }
         if !self.sees_name() {
             return self.expected("the name that this π copies");
         }
         let limit = std::mem::replace(&mut self.limit, self.at + 1);
         let source = self.unary();
         self.limit = limit;
-        let mut depth = 1;
         while depth > 0 {
             if self.peek().kind == Kind::End {
                 return self.expected("`)`");

@@ -157,6 +157,18 @@ impl Solution {
         Content::Verdict { holds, text }
     }
 
+    /// What the findings take on trust.
+    pub fn caveat(&self, listing: &Listing) -> Option<Content> {
+        const MAX_NAMED: usize = 3;
+        let template = match self.trusted.len() {
+            0 => return None,
+            1..=MAX_NAMED => "The ranges assume no overflow in {named}.",
+            _ => "The ranges assume no overflow in {named}, among others.",
+        };
+        let named = self.trusted.iter().take(MAX_NAMED).map(|&it| listing.expression(it));
+        Some(Content::Paragraph(say!(listing, template, named = Vec::from_iter(named))))
+    }
+
     /// Why the branch that `edge` leaves never takes it.
     pub fn why_barred(&self, listing: &Listing, edge: Edge) -> Prose {
         let (f, pis) = (&listing.function, &self.pis);

@@ -32,6 +32,8 @@ struct Solution {
     pis: Pis,
     ranges: Ranges,
     findings: Vec<Finding>,
+    /// The operations whose ranges rest on their promise not to overflow.
+    trusted: Vec<Value>,
 }
 
 /// An [`Event`], kept.
@@ -50,8 +52,11 @@ pub fn scene(topic: &Topic) -> Scene {
         })
     });
     let findings = ranges.findings(subject.program(&pis), &topic.module.globals);
+    let program = subject.program(&pis);
+    let trusted = program.f.instructions().filter(|&it| ranges.trusts(program, it)).collect();
     let mut scene = Scene::new(topic, topic.with_pis(subject, &pis), "Ranges");
-    let (solution, listing) = (Rc::new(Solution { pis, ranges, findings }), &scene.listing);
+    let (solution, listing) =
+        (Rc::new(Solution { pis, ranges, findings, trusted }), &scene.listing);
     let widest = solving::widest(listing, &records);
     for (block, card) in listing.function.blocks.keys().zip(&mut scene.figure.cards) {
         annotate(listing, block, card, |it| {
@@ -178,6 +183,7 @@ impl Solution {
                 count - MAX_FINDINGS
             ))),
         });
+        contents.extend(self.caveat(listing).filter(|_| !findings.is_empty()));
         let place = match picked {
             Some(Picked::Loop(id)) => format!("in {}", listing.loop_name(id).text),
             _ => block.map_or(String::new(), |block| format!("in {}", listing.label(block))),

@@ -105,14 +105,19 @@ pub fn symbolic(listing: &Listing, pis: &Pis, value: Value, range: Range) -> Opt
         };
         let bound = f.operands(pi)[1];
         let is_read_alike = predicate.with_sign(sign == Sign::Signed) == predicate;
+        // C converts a signed bound, so that an unsigned number may be below −1.
+        let is_converted = f.language != Language::Llvm
+            && !predicate.is_signed()
+            && sign_of(listing, listing.written_bound(pi)) == Sign::Signed;
         let sign = |predicate| {
             let run = Run::new(Font::Text, relation(predicate));
-            vec![if is_read_alike { run } else { run.subscript("u") }]
+            vec![if is_read_alike && !is_converted { run } else { run.subscript("u") }]
         };
         if compared == pis.original(pi)
             && (is_read_alike || f.language == Language::Llvm && !f[value].ty.is_pointer())
             && listing.has_name(listing.origins().of(bound))
         {
+            let bound = listing.bound(pi);
             match predicate.with_sign(true) {
                 Slt | Sle => {
                     _ = above.get_or_insert_with(|| {
