@@ -62,3 +62,18 @@ void harmless_guard(int n, int m, int A[n][m]) {
       while (++j < m);
     }
 }
+
+// A skewed nest, as `phiscope transform` writes it: the start is a long that fits an int.
+void narrowed(int n, int m, int A[n][m]) {
+  for (long t = 1; t < (long)n + m - 2; t++)
+    for (int i = max(1, t - m + 2); i < min(n, t + 1); i++) {
+      int j = t - i;
+      A[i][j] = A[i - 1][j + 1];
+    }
+}
+
+// Here it may not fit.
+void truncated(long n, int A[100]) {
+  for (long t = 0; t < n; t++)
+    for (int i = max(1, t); i < 100; i++) A[i] = 0;
+}

@@ -227,7 +227,9 @@ impl Solver<'_> {
         let width =
             Some(self.algebra.width(e)).filter(|width| width.bits() <= MAX_PROMISED_BITS)?;
         match *self.algebra.node(e) {
-            Node::Trunc(whole) if self.algebra.width(whole) == EXACT => {
+            Node::Trunc(whole) => {
+                let is_exact = self.algebra.width(whole) == EXACT;
+                let whole = if is_exact { whole } else { self.integer(whole, sign, scope) };
                 self.proves_within(whole, Interval::of_type(width, sign), scope).then_some(whole)
             }
             Node::Binary(op, a, b) if op.is_choice() && op != Operator::UMinSeq => {
