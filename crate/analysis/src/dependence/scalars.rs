@@ -4,7 +4,7 @@ use phiscope_ir::{Function, Op, Type, Value};
 
 use super::{Dependence, Kind, Scalar, Through};
 use crate::evolution::{Class, Fold};
-use crate::nest::{Flaw, Level, MAX_DEPTH, Nest, Reader};
+use crate::nest::{Flaw, Level, MAX_DEPTH, MAX_EXITS, Nest, Reader};
 use crate::{Loop, Loops};
 
 /// Each value that is used after a loop that defines it, by loop.
@@ -41,19 +41,31 @@ impl Reader<'_> {
             let mut add =
                 |ends, kind, through| found.push(self.carried(ends, kind, through, Some(id)));
             let (header, mut passed) = (self.loops[id].header, Vec::new());
+            let own = escapes[escapes.partition_point(|it| it.0 < id)..]
+                .iter()
+                .take_while(|it| it.0 == id);
+            let exits = &self.evolutions.trips(id).exits;
+            // After a test at the bottom, a phi lacks the last trip's part, so it matters which that is.
+            let leaves_unfinished = |phi| {
+                own.clone().any(|it| origins.of(it.1) == phi)
+                    && exits
+                        .iter()
+                        .take(MAX_EXITS)
+                        .any(|it| self.comes_first(it, id) == Some(false))
+            };
             for phi in f.phis(header) {
                 let back = f.incoming(phi).filter(|it| self.loops[id].back_edges.contains(&it.0));
                 let update = back.map(|(_, value)| value).last().unwrap_or(phi);
                 passed.extend([phi, origins.of(update)]);
                 if Some(phi) != level.index {
-                    let scalar = self.scalar(phi, level, nest);
+                    let scalar = match self.scalar(phi, level, nest) {
+                        Scalar::Reduction(_) if leaves_unfinished(phi) => Scalar::Other,
+                        scalar => scalar,
+                    };
                     let kind = if scalar == Scalar::Last { Kind::Output } else { Kind::Flow };
                     add([update, phi], kind, Through::Scalar(scalar));
                 }
             }
-            let own = escapes[escapes.partition_point(|it| it.0 < id)..]
-                .iter()
-                .take_while(|it| it.0 == id);
             for &(_, value) in own.filter(|it| !passed.contains(&origins.of(it.1))) {
                 add([value; 2], Kind::Output, Through::Scalar(Scalar::Last));
             }

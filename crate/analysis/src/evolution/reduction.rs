@@ -125,6 +125,10 @@ impl Solver<'_> {
                 _ => return None,
             })
         });
+        // A sum is the same with either sign and in more bits, but what is greatest is not.
+        let has_one_order = agreed(&operations, |value| Some(f[value].op)).is_some()
+            && members.iter().all(|&value| !matches!(f[value].op, Op::Cast(_)));
+        let fold = fold.filter(|it| has_one_order || !matches!(it, Fold::Maximum | Fold::Minimum));
         // Nothing else in the loop may see a partial result, or the order would matter.
         let peeks = |&value: &Value| {
             !on_cycle.contains(&value)

@@ -289,7 +289,7 @@ impl Reader<'_> {
 
     /// Whether the test comes before all of a trip's work, or after it. It is `None` if it is in
     /// the middle, or leaves more than this loop.
-    pub(super) fn comes_first(&self, exit: &Exit, id: Loop) -> Option<bool> {
+    pub(crate) fn comes_first(&self, exit: &Exit, id: Loop) -> Option<bool> {
         let (f, loops, from) = (self.f, self.loops, self.f[exit.edge].from);
         let stays_in_parent = loops[id].parent.is_none_or(|it| loops.contains(it, f[exit.edge].to));
         (loops.innermost(from) == Some(id) && stays_in_parent).then_some(())?;

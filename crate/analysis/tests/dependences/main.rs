@@ -2,6 +2,7 @@
 //! times as many random ones.
 
 mod programs;
+mod reductions;
 mod witness;
 
 use std::collections::HashSet;
