@@ -39,9 +39,15 @@ pub struct Token<'s> {
     pub alias: Option<&'s str>,
 }
 
+/// A backslash at the end of its line joins the next line to it.
 fn line_comment(lexer: &mut Lexer<Kind>) {
     let rest = lexer.remainder();
-    lexer.bump(rest.find(['\r', '\n']).unwrap_or(rest.len()));
+    let is_end = |&at: &usize| {
+        let line = if rest[at..].starts_with('\n') { rest[..at].strip_suffix('\r') } else { None };
+        !line.unwrap_or(&rest[..at]).trim_end_matches([' ', '\t']).ends_with('\\')
+    };
+    let end = rest.match_indices(['\r', '\n']).map(|it| it.0).find(is_end);
+    lexer.bump(end.unwrap_or(rest.len()));
 }
 
 fn block_comment(lexer: &mut Lexer<Kind>) -> bool {
