@@ -5,6 +5,7 @@
 
 use phiscope_analysis::Interval;
 use phiscope_analysis::affine::Affine;
+use phiscope_ir::{Flags, Function, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Integer {
@@ -16,6 +17,11 @@ pub const INT: Integer = Integer { bits: 32, is_unsigned: false };
 pub const LONG: Integer = Integer { bits: 64, is_unsigned: false };
 
 impl Integer {
+    pub fn of(f: &Function, value: Value) -> Option<Integer> {
+        let Type::Int(bits @ 8..=64) = f[value].ty else { return None };
+        Some(Integer { bits, is_unsigned: f[value].flags.contains(Flags::UNSIGNED) })
+    }
+
     pub fn range(self) -> Interval {
         let half = 1i128 << (self.bits - 1);
         if self.is_unsigned {

@@ -16,7 +16,9 @@ use phiscope_analysis::dependence::{Dependence, Doubt, Through};
 use phiscope_analysis::nest::Nest;
 use phiscope_ir::{Op, Span, StatementKind as Kind, Value, Variable};
 
+use super::arithmetic::{INT, Integer};
 use super::layout::Writer;
+use super::scopes::spells;
 use super::written::{Item, Source, WrittenLoop, stem};
 use super::{Cause, Result, refuse};
 use crate::nests::Objection;
@@ -151,13 +153,18 @@ impl<'a> Distribution<'a> {
             |variable: Option<Variable>| variable.is_some_and(|it| variables.contains(&it));
         let is_steady = |instruction: Value| {
             let Some(variable) = f.variable_read(instruction) else { return true };
-            let mut sets = self.sets.iter().filter(|&&set| f[set].op == Op::Set(variable));
-            sets.all(|&set| {
+            let sets = self.sets.iter().filter(|&&set| f[set].op == Op::Set(variable));
+            let is_scalar = |&set: &Value| {
                 let holds = |it: &Span| it.holds(f[set].span);
                 holds(&span) || self.scalars.iter().any(holds)
-            }) || source.reaching(instruction, self.root.id).0.iter().all(|&set| {
-                self.sets.contains(&set) && path.iter().any(|it| it.head_holds(f[set].span))
-            })
+            };
+            let is_in_head = |set: &Value| {
+                self.sets.contains(set) && path.iter().any(|it| it.head_holds(f[*set].span))
+            };
+            let around = source.span(path[path.len() - 1].statement);
+            sets.clone().all(is_scalar)
+                || source.reaching(instruction, self.root.id).0.iter().all(is_in_head)
+                    && sets.filter(|&&set| around.holds(f[set].span)).all(is_in_head)
         };
         let sees_only_it = |read: Value| {
             let (sets, is_carried) = source.reaching(read, self.root.id);
@@ -223,6 +230,11 @@ impl<'a> Distribution<'a> {
                 && f[set].flags == f[value].flags & phiscope_ir::Flags::UNSIGNED
                 && source.instructions(f[set].span).all(is_plain);
             let text = self.substituted(Some(f[value].span).filter(|_| is_sound)?, depth + 1)?;
+            let ty = Integer::of(f, set)?;
+            // A constant takes the variable's type without an instruction that says so.
+            let has_its_type = matches!(f[value].op, Op::Binary(_) | Op::Copy)
+                || ty == INT && text.parse::<i32>().is_ok();
+            let text = if has_its_type { text } else { format!("({})({text})", ty.name()) };
             out +=
                 &format!("{}({text})", source.slice(Span { start: at, end: f[read].span.start }));
             at = f[read].span.end;
@@ -302,20 +314,35 @@ impl<'a> Distribution<'a> {
             let is_hoisted = self.hoisted.iter().any(|it| it.holds(declared));
             let twice = |other| other != variable && source.name(other) == name;
             if is_hoisted
-                && (source.instructions(nest).any(is_namesake) || source.declared(nest).any(twice))
+                && (source.instructions(nest).any(is_namesake)
+                    || source.declared(nest).any(twice)
+                    || source.hides_a_name(nest, variable))
             {
                 return refuse(Cause::Shadowed(variable), declared);
             }
             for piece in self.pieces.iter().filter(|_| !is_hoisted) {
                 let heads = piece.path.iter().flat_map(|it| it.parts());
-                let mut all =
-                    heads.chain(piece.statements()).flat_map(|span| source.instructions(span));
-                if !piece.holds(declared) && all.any(|it| source.mentioned(it) == Some(variable)) {
+                let spans = Vec::from_iter(heads.chain(piece.statements()));
+                let all = || spans.iter().flat_map(|&span| source.instructions(span));
+                let is_written_out =
+                    |it: Value| piece.in_head(f[it].span) && self.scalar_for(it).is_some();
+                let names_it = |&span: &Span| {
+                    let head = piece.in_head(span).then(|| self.substituted(span, 0)).flatten();
+                    span.start >= declared.end
+                        && spells(head.as_deref().unwrap_or(source.slice(span)), name)
+                };
+                let is_needed = || {
+                    all().any(|it| source.mentioned(it) == Some(variable) && !is_written_out(it))
+                        || spans.iter().any(names_it) && !all().any(is_namesake)
+                };
+                if !piece.holds(declared) && is_needed() {
                     return refuse(Cause::Declaration, declared);
                 }
                 let mut moved = self.scalars.iter().filter(|it| it.end <= declared.start);
                 if piece.holds(declared)
-                    && moved.any(|&it| source.instructions(it).any(is_namesake))
+                    && moved.any(|&it| {
+                        source.instructions(it).any(is_namesake) || spells(source.slice(it), name)
+                    })
                 {
                     return refuse(Cause::Shadowed(variable), declared);
                 }
@@ -384,7 +411,14 @@ impl<'a> Distribution<'a> {
             let last = piece.path[piece.path.len() - 1];
             let own = if last.inner().next().is_none() { &[last.body] } else { &piece.own[..] };
             let declares = own.iter().any(|&span| self.source.declared(span).next().is_some());
-            let has_braces = declares || last.inner().next().is_none() && last.has_braces;
+            // A macro may make several statements of one span.
+            let is_own = |item: &&Item| match **item {
+                Item::Statement(it) => piece.own.iter().any(|own| own.holds(self.source.span(it))),
+                Item::Loop(_) => false,
+            };
+            let is_several = last.items.iter().filter(is_own).count() > 1;
+            let has_braces =
+                declares || is_several || last.inner().next().is_none() && last.has_braces;
             writer.nest(&heads, &[], &[&piece.sunk, own].concat(), has_braces);
         }
         if is_wrapped {

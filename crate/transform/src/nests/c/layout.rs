@@ -87,7 +87,17 @@ impl<'a> Writer<'a> {
             self.depth += 1;
         }
         new.iter().for_each(|statement| self.line(statement));
-        old.iter().for_each(|&span| self.quote(span));
+        for (place, &span) in (new.len()..).zip(old) {
+            // What it declares may have the name of something that now comes before it.
+            let is_block = place > 0 && self.source.declares_more(span);
+            if is_block {
+                self.open("");
+            }
+            self.quote(span);
+            if is_block {
+                self.close();
+            }
+        }
         if has_braces {
             self.close();
         }
@@ -128,7 +138,7 @@ impl<'a> Writer<'a> {
                 out += end;
                 out += if line.is_empty() { "" } else { indentation(text, self.replaced.start) };
             }
-            out += line;
+            out += &line.replace('\n', end);
         }
         out + &text[self.replaced.end as usize..]
     }

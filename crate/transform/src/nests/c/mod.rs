@@ -7,6 +7,7 @@ mod layout;
 mod names;
 mod plan;
 mod rewrite;
+mod scopes;
 mod written;
 
 use phiscope_ir::{Span, Value, Variable};

@@ -4,7 +4,7 @@ use phiscope_analysis::affine::Affine;
 use phiscope_analysis::algebra::{EXACT, Expr, Node, Operator};
 use phiscope_analysis::nest::{Atom, Monomial};
 use phiscope_analysis::{Dominators, Evolutions, Sign};
-use phiscope_ir::{BinaryOp, Flags, Op, Span, StatementKind, Type, Value, Variable};
+use phiscope_ir::{BinaryOp, Flags, Op, Span, StatementKind, Value, Variable};
 
 use super::arithmetic::{Binding, Integer, Term};
 use super::written::{Source, WrittenLoop, stem};
@@ -41,9 +41,7 @@ impl Namer<'_> {
     }
 
     pub fn integer(&self, value: Value) -> Option<Integer> {
-        let data = &self.source.f[value];
-        let Type::Int(bits @ 8..=64) = data.ty else { return None };
-        Some(Integer { bits, is_unsigned: data.flags.contains(Flags::UNSIGNED) })
+        Integer::of(self.source.f, value)
     }
 
     pub fn parameter(&mut self, monomial: &Monomial) -> Option<Term> {
@@ -231,7 +229,8 @@ impl Namer<'_> {
                 && self.comes_first(only)
                 && scopes.all(|scope| scope.span.holds(nest))
                 && f.variables.keys().all(|other| other == variable || source.name(other) != name)
-                && !f.instructions().any(is_slot);
+                && !f.instructions().any(is_slot)
+                && !source.may_be_hidden(variable, nest);
             Some((name.into(), Binding::Tight, self.integer(only).filter(|_| is_right)?))
         })
     }

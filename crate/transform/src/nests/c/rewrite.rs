@@ -81,15 +81,18 @@ pub fn rewrite(
     };
     namer.saved.retain(|it| is_used(&it.0));
     let has_prelude = is_busy || !namer.saved.is_empty() || !hoisted.is_empty();
-    // A new `if` would take the `else` of one around it.
+    // A new `if`, or one that loses the braces around it, would take the `else` of an outer one.
+    let last = chain[chain.len() - 1];
+    let body = source.children(Some(last.statement)).pop().unwrap_or_default();
+    let may_take_else =
+        !plan.guards.is_empty() || !last.has_braces && source.family(body).len() > 1;
     let is_in_if = source
         .f
         .statements
         .iter()
         .any(|it| it.kind == StatementKind::Other && it.span.holds(root.test));
-    let is_single = (plan.guards.is_empty() || !is_in_if) && plan.limits.is_empty() && !outlives;
+    let is_single = !(may_take_else && is_in_if) && plan.limits.is_empty() && !outlives;
     let is_wrapped = has_prelude || !writer.is_in_block && !is_single;
-    let last = chain[chain.len() - 1];
     if is_wrapped {
         writer.open("");
     }
@@ -236,7 +239,10 @@ fn check(source: Source, chain: &[&WrittenLoop], hoisted: &[Span]) -> Result<boo
         let names_one = |it| {
             source.mentioned(it).is_some_and(is_namesake) || f.operands(it).iter().any(is_object)
         };
-        if source.instructions(nest).any(names_one) || source.declared(nest).any(is_namesake) {
+        if source.instructions(nest).any(names_one)
+            || source.declared(nest).any(is_namesake)
+            || source.hides_a_name(nest, variable)
+        {
             return refuse(Cause::Shadowed(variable), f[variable].span);
         }
     }
@@ -259,6 +265,7 @@ fn scope<'a>(
     macros: &'a [String; 4],
 ) -> Scope<'a> {
     let mut names = vec![None; band.nest.levels.len()];
+    let nest = namer.source.span(namer.root.statement);
     for level in band.nest.path(band.first + schedule.kept).into_iter().rev().skip(1) {
         let Ok(written) = namer.source.written(band.nest.levels[level].id) else { continue };
         let namer = Namer {
@@ -274,6 +281,7 @@ fn scope<'a>(
         };
         let is_hidden = |it| it != written.index && namer.source.name(it) == name;
         if offset == 0
+            && !namer.source.may_be_hidden(written.index, nest)
             && !namer.source.declared(namer.source.span(written.statement)).any(is_hidden)
         {
             names[level] = Some(Term::new(name.into(), Binding::Tight, ty, ty.range()));

@@ -118,10 +118,18 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Whether the text does nothing but assign `index`.
+    /// Whether the text does nothing but declare and assign `index`.
     pub(super) fn only_assigns(self, span: Span, index: Variable) -> bool {
         let is_idle = |it| !self.has_effect(it) && self.assigned(it).is_none_or(|it| it == index);
         self.instructions(span).all(is_idle)
+            && self.declared(span).all(|it| it == index)
+            && !self.declares_more(span)
+    }
+
+    /// Whether the text declares something other than variables, such as an array or a type.
+    pub(super) fn declares_more(self, span: Span) -> bool {
+        let mut inside = self.f.statements.iter().filter(|it| span.holds(it.span));
+        inside.any(|it| matches!(it.kind, Kind::Declaration { .. }))
     }
 
     /// Whether the statement is empty, or only declares variables.
@@ -186,7 +194,9 @@ impl<'a> Source<'a> {
     fn check_apart(self, siblings: &[usize], statement: usize) -> Result<()> {
         let span = self.span(statement);
         let overlaps = |other: Span| other.start < span.end && span.start < other.end;
-        match siblings.iter().any(|&other| other != statement && overlaps(self.span(other))) {
+        let next = self.f.statements.get(statement + self.family(statement).len());
+        let others = siblings.iter().filter(|&&it| it != statement).map(|&it| self.span(it));
+        match others.chain(next.map(|it| it.span)).any(overlaps) {
             true => refuse(Cause::Macro, span),
             false => Ok(()),
         }
@@ -228,7 +238,6 @@ impl<'a> Source<'a> {
                 && it.inner == 0
                 && last.is_some_and(|last| self.assigned(last) == Some(index))
                 && self.only_assigns(it.span, index)
-                && self.declared(it.span).all(|declared| declared == index)
         };
         let mut is_whole = true;
         if self.instructions(start).next().is_none() {

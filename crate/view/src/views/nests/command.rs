@@ -90,9 +90,13 @@ fn judge(
 
 fn perfect(study: &Study, wish: &Wish) -> Result<String, Refused> {
     let (source, band) = (study.c(), study.band);
-    if band.nest.is_perfect() {
-        return Ok(source.text.into());
-    }
+    // A scalar that only a head reads leaves a nest perfect, but must go before a matrix can apply.
+    distributed(study, wish)
+        .or_else(|why| band.nest.is_perfect().then(|| source.text.into()).ok_or(why))
+}
+
+fn distributed(study: &Study, wish: &Wish) -> Result<String, Refused> {
+    let (source, band) = (study.c(), study.band);
     let root =
         source.written(band.nest.levels[band.first].id).map_err(|it| unwritable(study, it))?;
     let distribution = c::distribute(source, &root).map_err(|it| unwritable(study, it))?;
