@@ -77,3 +77,9 @@ void truncated(long n, int A[100]) {
   for (long t = 0; t < n; t++)
     for (int i = max(1, t); i < 100; i++) A[i] = 0;
 }
+
+// A narrow bound keeps to the row, as an int does.
+void narrow_bound(int n, unsigned char m, int A[n][40]) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) A[i][j] = 1;
+}

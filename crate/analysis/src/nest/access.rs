@@ -204,6 +204,6 @@ impl Reader<'_> {
 /// Such a program is undefined, but it means the next row, and so it is given no promise.
 fn is_evidently_broken(row: &Polynomial, facts: &Facts) -> bool {
     let variables = &mut Vec::new();
-    let extent = facts.system(variables).extent(&row.linear(variables, None));
+    let extent = facts.written(variables).extent(&row.linear(variables, None));
     !matches!(extent, Ok(Some(extent)) if extent.least.is_none())
 }

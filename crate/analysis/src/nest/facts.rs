@@ -24,6 +24,8 @@ pub(crate) struct Facts {
     pub has_guards: bool,
     /// The atoms whose ranges and shapes are among the rows.
     described: Vec<Atom>,
+    /// The rows that are only the ends of a value's range.
+    ends: Vec<Polynomial>,
     /// Rows that hold wherever another does, which is not known yet.
     waiting: Vec<[Polynomial; 2]>,
 }
@@ -45,6 +47,12 @@ impl Facts {
 
     pub fn system(&self, variables: &mut Vec<Monomial>) -> System {
         System::new(self.rows.iter().map(|row| row.linear(variables, None)))
+    }
+
+    /// What the source says. That a `short` may reach 32,767 is no sign that it does.
+    pub fn written(&self, variables: &mut Vec<Monomial>) -> System {
+        let rows = self.rows.iter().filter(|row| !self.ends.contains(row));
+        System::new(rows.map(|row| row.linear(variables, None)))
     }
 
     pub fn imply(&self, row: &Polynomial) -> bool {
@@ -178,7 +186,9 @@ impl Reader<'_> {
         let (range, own) = (self.algebra.range(e, sign), Polynomial::from(atom));
         for (end, side) in [(range.low, 1), (range.high, -1)] {
             if (-MAX_END..MAX_END).contains(&end) {
-                facts.add(Polynomial::from(-side * end as i64).plus(&own, side));
+                let row = Polynomial::from(-side * end as i64).plus(&own, side);
+                facts.ends.extend(row.clone());
+                facts.add(row);
             }
         }
         let indexed = |row: Result<Polynomial, Limit>| self.in_indices(row?);
