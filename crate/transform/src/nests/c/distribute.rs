@@ -18,7 +18,6 @@ use phiscope_ir::{Op, Span, StatementKind as Kind, Value, Variable};
 
 use super::arithmetic::{INT, Integer};
 use super::layout::Writer;
-use super::scopes::spells;
 use super::written::{Item, Source, WrittenLoop, stem};
 use super::{Cause, Result, refuse};
 use crate::nests::Objection;
@@ -329,7 +328,7 @@ impl<'a> Distribution<'a> {
                 let names_it = |&span: &Span| {
                     let head = piece.in_head(span).then(|| self.substituted(span, 0)).flatten();
                     span.start >= declared.end
-                        && spells(head.as_deref().unwrap_or(source.slice(span)), name)
+                        && source.spells(head.as_deref().unwrap_or(source.slice(span)), name)
                 };
                 let is_needed = || {
                     all().any(|it| source.mentioned(it) == Some(variable) && !is_written_out(it))
@@ -341,7 +340,8 @@ impl<'a> Distribution<'a> {
                 let mut moved = self.scalars.iter().filter(|it| it.end <= declared.start);
                 if piece.holds(declared)
                     && moved.any(|&it| {
-                        source.instructions(it).any(is_namesake) || spells(source.slice(it), name)
+                        source.instructions(it).any(is_namesake)
+                            || source.spells(source.slice(it), name)
                     })
                 {
                     return refuse(Cause::Shadowed(variable), declared);
