@@ -66,7 +66,10 @@ test("plain HTML, from a file, in Firefox", async () => {
     await page.evaluate(() => {
       document.body.style.cssText = "background: #111; color: #eee";
     });
-    await page.waitForSelector('phi-scope >>> [data-theme="dark"]');
+    // Puppeteer's `waitForSelector` does not wake for a change inside a shadow root.
+    await page.waitForFunction(() =>
+      document.querySelector("phi-scope").shadowRoot.querySelector('[data-theme="dark"]'),
+    );
     expect(errors).toEqual([]);
   } finally {
     await browser.close();
