@@ -12,7 +12,7 @@ use crate::algebra::{Expr, Node};
 use crate::guards::Claim;
 use crate::memory::Stability;
 use crate::nest::{MAX_EXITS, is_too_large};
-use crate::{Dominators, Loop, Loops, Origins, Sign};
+use crate::{Dominators, Loop, Loops, Sign};
 
 /// A steady load may be reached through this many others.
 const MAX_INDIRECTIONS: u32 = 4;
@@ -36,15 +36,9 @@ impl NestEvolutions {
         loops: &Loops,
         hints: &Hints,
     ) -> NestEvolutions {
-        let origins = Origins::new(f, dominators);
-        let mut solver = Solver::new(f, dominators, loops, &origins, hints);
-        solver.sweep();
-        let integers = solver.integers();
-        let Solver { algebra, exprs, recurrences, trips, .. } = solver;
-        NestEvolutions {
-            evolutions: Evolutions { algebra, origins, exprs, recurrences, trips },
-            integers,
-        }
+        let (evolutions, integers) =
+            Evolutions::swept(f, dominators, loops, hints, |solver| solver.integers());
+        NestEvolutions { evolutions, integers }
     }
 }
 

@@ -87,11 +87,23 @@ impl Evolutions {
     }
 
     fn with(f: &Function, dominators: &Dominators, loops: &Loops, hints: &Hints) -> Evolutions {
+        Evolutions::swept(f, dominators, loops, hints, |_| ()).0
+    }
+
+    /// `then` may ask the solver for more, once the sweep is over.
+    fn swept<T>(
+        f: &Function,
+        dominators: &Dominators,
+        loops: &Loops,
+        hints: &Hints,
+        then: fn(&mut solver::Solver) -> T,
+    ) -> (Evolutions, T) {
         let origins = Origins::new(f, dominators);
         let mut solver = solver::Solver::new(f, dominators, loops, &origins, hints);
         solver.sweep();
+        let more = then(&mut solver);
         let solver::Solver { algebra, exprs, recurrences, trips, .. } = solver;
-        Evolutions { algebra, origins, exprs, recurrences, trips }
+        (Evolutions { algebra, origins, exprs, recurrences, trips }, more)
     }
 
     /// Why `value`, which is in the loop, is no function of its trips. Such a reason is kept for
