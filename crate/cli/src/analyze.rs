@@ -48,8 +48,7 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let source = arguments.input.read()?;
     let with_nests = arguments.dependences
-        || arguments.function.is_some()
-        || source.text.len() <= report::MAX_NESTS_SOURCE;
+        || report::has_nests_by_default(&source.text, arguments.function.as_deref());
     let report = |function| arguments.report(function, with_nests);
     let (reports, soundness) = if source.language == Language::Llvm && arguments.function.is_none()
     {

@@ -27,7 +27,7 @@ const MOST_NAMES: usize = 8;
 #[wasm_bindgen]
 pub fn analyze(source: String, options: Option<Ts<Options>>) -> Result<String, JsError> {
     let options = options.map(|options| options.to_rust()).transpose()?.unwrap_or_default();
-    let is_small = options.function.is_some() || source.len() <= report::MAX_NESTS_SOURCE;
+    let is_small = report::has_nests_by_default(&source, options.function.as_deref());
     let workspace = Workspace::open(source, options.language.as_deref());
     let outline = workspace.outline();
     if let Some(language) = options.language.filter(|language| *language != outline.language) {
