@@ -24,6 +24,7 @@ pub use glyph::Glyph;
 pub use layout::Layout;
 pub use number_lines::{Link, NumberLine, NumberLines};
 pub use plot::{Plot, Series, SeriesKind};
+pub use svg::markup::Escaped;
 pub use svg::{Patch, standalone};
 pub use text::{Run, Style, Text};
 pub use tree::{NodeState, Tree, TreeNode};

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
 use std::fmt::Write;
 
+use phiscope_figure::Escaped;
 use simplecss::{AttributeOperator, PseudoClass, StyleSheet};
 use svg2pdf::usvg::roxmltree::{Document, Node};
 
@@ -49,7 +50,9 @@ impl Writer<'_> {
     fn node(&mut self, node: Node) {
         let tag = node.tag_name().name();
         if node.is_text() {
-            return self.out.push_str(&escaped(node.text().unwrap_or_default()));
+            let lines = node.text().unwrap_or_default().split('\n');
+            let lines = Vec::from_iter(lines.map(|line| Escaped(line).to_string()));
+            return self.out.push_str(&lines.join("\n"));
         } else if !node.is_element() || tag == "style" {
             return;
         }
@@ -76,7 +79,7 @@ impl Writer<'_> {
         }
         _ = write!(self.out, "<{tag}");
         for (name, value) in attributes {
-            _ = write!(self.out, r#" {name}="{}""#, escaped(value));
+            _ = write!(self.out, r#" {name}="{}""#, Escaped(value));
         }
         self.out.push('>');
         node.children().for_each(|child| self.node(child));
@@ -87,10 +90,6 @@ impl Writer<'_> {
             _ => write!(self.out, "</{tag}>{}", letters.map_or("", String::as_str)),
         };
     }
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 struct Element<'a, 'b>(Node<'a, 'b>);
