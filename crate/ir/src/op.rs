@@ -168,9 +168,16 @@ impl Predicate {
     }
 
     pub fn holds(self, a: u128, b: u128, width: Width) -> bool {
+        self.accepts(if self.is_signed() {
+            width.signed(a).cmp(&width.signed(b))
+        } else {
+            a.cmp(&b)
+        })
+    }
+
+    /// Whether it holds of sides that are in this order.
+    pub fn accepts(self, order: std::cmp::Ordering) -> bool {
         use Predicate::*;
-        let order =
-            if self.is_signed() { width.signed(a).cmp(&width.signed(b)) } else { a.cmp(&b) };
         match self {
             Eq => order.is_eq(),
             Ne => order.is_ne(),

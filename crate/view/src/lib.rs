@@ -16,6 +16,7 @@ mod player;
 mod predict;
 pub mod prose;
 pub mod report;
+mod scanner;
 mod scene;
 mod source;
 mod subject;

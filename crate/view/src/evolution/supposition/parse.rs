@@ -7,88 +7,64 @@ use phiscope_ir::Predicate;
 use super::{Clause, Input, Side, Term};
 use crate::evolution::naming::LIMITS;
 use crate::listing::shorten;
+use crate::scanner::Scanner;
 
 const MAX_CLAUSES: usize = 12;
 const MAX_NAMED: usize = 8;
 /// Leaves room to add, in a type that is a little wider than any input.
 const MAX_NUMBER: u128 = 1 << 64;
 
-const RELATIONS: [(&str, Predicate); 10] = [
-    ("==", Predicate::Eq),
-    ("!=", Predicate::Ne),
-    ("<=", Predicate::Sle),
-    (">=", Predicate::Sge),
-    ("=", Predicate::Eq),
-    ("≠", Predicate::Ne),
-    ("≤", Predicate::Sle),
-    ("≥", Predicate::Sge),
-    ("<", Predicate::Slt),
-    (">", Predicate::Sgt),
-];
-
 struct Parser<'a> {
-    rest: &'a str,
+    text: Scanner<'a>,
     inputs: &'a [Input],
 }
 
 pub(super) fn clauses(text: &str, inputs: &[Input]) -> Result<Vec<Clause>, String> {
-    let (mut parser, mut clauses) = (Parser { rest: text.trim(), inputs }, Vec::new());
-    while !parser.rest.is_empty() {
+    let (mut parser, mut clauses) = (Parser { text: Scanner::new(text), inputs }, Vec::new());
+    while !parser.text.rest.is_empty() {
         parser.comparisons(&mut clauses)?;
-        if !parser.eat(&["&&", ",", "and "]) && !parser.rest.is_empty() {
-            return Err(parser.expected("“&&” or a comma"));
+        if !parser.text.eat_any(&["&&", ",", "and "]) && !parser.text.rest.is_empty() {
+            return Err(parser.text.expected("“&&” or a comma"));
         }
     }
     Ok(clauses)
 }
 
 impl<'a> Parser<'a> {
-    fn eat(&mut self, spellings: &[&str]) -> bool {
-        let rest = spellings.iter().find_map(|spelling| self.rest.strip_prefix(spelling));
-        self.rest = rest.map_or(self.rest, str::trim_start);
-        rest.is_some()
-    }
-
-    fn expected(&self, what: &str) -> String {
-        match self.rest {
-            "" => format!("Expected {what} at the end."),
-            rest => format!("Expected {what} at “{}”.", shorten(rest)),
-        }
-    }
-
     /// One comparison, or a row of them.
     fn comparisons(&mut self, clauses: &mut Vec<Clause>) -> Result<(), String> {
         let (mut left, before) = (self.side()?, clauses.len());
         for (words, predicate) in [("is even", Predicate::Eq), ("is odd", Predicate::Ne)] {
-            if self.eat(&[words]) {
+            if self.text.eat(words) {
                 return push(clauses, multiple(left, 2, predicate)?);
             }
         }
-        if self.eat(&["is a multiple of"]) {
+        if self.text.eat("is a multiple of") {
             return push(clauses, multiple(left, self.number()?, Predicate::Eq)?);
         }
-        while let Some(&(_, predicate)) = RELATIONS.iter().find(|it| self.eat(&[it.0])) {
+        while let Some((spelling, predicate)) = self.text.relation() {
+            self.text.skip(spelling);
             let right = self.side()?;
             push(clauses, Clause(left, predicate, right.clone()))?;
             left = right;
         }
         match clauses.len() == before {
-            true => Err(self.expected("a comparison such as “> 0”")),
+            true => Err(self.text.expected("a comparison such as “> 0”")),
             false => Ok(()),
         }
     }
 
     fn side(&mut self) -> Result<Side, String> {
         let mut side = match self.input()? {
-            Some(input) if self.eat(&["%", "mod "]) => remainder(input, self.number()?)?,
+            Some(input) if self.text.eat_any(&["%", "mod "]) => remainder(input, self.number()?)?,
             Some(input) => Side { term: Some(Term { input, modulus: None }), offset: 0 },
-            None if self.word().is_empty() && !self.rest.starts_with(['-', '−']) => {
-                return Err(self.expected("an input or a whole number"));
+            None if self.word().is_empty() && !self.text.rest.starts_with(['-', '−']) => {
+                return Err(self.text.expected("an input or a whole number"));
             }
             None => Side { term: None, offset: self.number()? },
         };
-        while self.rest.starts_with(['+', '-', '−']) {
-            self.eat(&["+"]);
+        while self.text.rest.starts_with(['+', '-', '−']) {
+            self.text.eat("+");
             side.offset = in_range(side.offset + self.number()?)?;
         }
         Ok(side)
@@ -98,13 +74,13 @@ impl<'a> Parser<'a> {
         let is_part = |(at, c): &(usize, char)| {
             c.is_alphanumeric() || "_′.$…".contains(*c) || *at == 0 && *c == '%'
         };
-        let end = self.rest.char_indices().find(|it| !is_part(it));
-        &self.rest[..end.map_or(self.rest.len(), |(at, _)| at)]
+        let end = self.text.rest.char_indices().find(|it| !is_part(it));
+        &self.text.rest[..end.map_or(self.text.rest.len(), |(at, _)| at)]
     }
 
     /// It may have its subscript, or LLVM's sigil. `nᵤ` or `unsigned n` is read as unsigned.
     fn input(&mut self) -> Result<Option<Input>, String> {
-        let has_prefix = self.eat(&["unsigned ", "(unsigned)"]);
+        let has_prefix = self.text.eat_any(&["unsigned ", "(unsigned)"]);
         let word = self.word();
         let is_number = word.chars().next().is_none_or(|first| first.is_ascii_digit());
         if is_number || LIMITS.iter().any(|limit| limit.0 == word) {
@@ -118,25 +94,25 @@ impl<'a> Parser<'a> {
             let word = shorten(word);
             return Err(format!("“{word}” is not an integer input. This function has {known}."));
         };
-        self.eat(&[word]);
+        self.text.skip(word);
         let sign = if has_prefix || word.ends_with('ᵤ') { Sign::Unsigned } else { input.sign };
         Ok(Some(Input { sign, ..input.clone() }))
     }
 
     fn number(&mut self) -> Result<i128, String> {
-        let sign = if self.eat(&["-", "−"]) { -1 } else { 1 };
+        let sign = if self.text.eat_any(&["-", "−"]) { -1 } else { 1 };
         let word = self.word();
         let mut number = match (LIMITS.iter().find(|it| it.0 == word), word.strip_prefix("0x")) {
             (Some(&(_, limit)), _) => Some(limit),
             (_, Some(digits)) => i128::from_str_radix(digits, 16).ok(),
             _ => word.parse().ok(),
         }
-        .ok_or_else(|| self.expected("a whole number"))?;
-        self.eat(&[word]);
-        if self.eat(&["^"]) {
+        .ok_or_else(|| self.text.expected("a whole number"))?;
+        self.text.skip(word);
+        if self.text.eat("^") {
             let word = self.word();
-            let exponent = word.parse().map_err(|_| self.expected("an exponent"))?;
-            self.eat(&[word]);
+            let exponent = word.parse().map_err(|_| self.text.expected("an exponent"))?;
+            self.text.skip(word);
             number = number.saturating_pow(exponent);
         }
         Ok(sign * in_range(number)?)

@@ -190,7 +190,7 @@ impl Evaluator {
             ShiftLeft => self.binary(Multiply, a, two_to()?, division),
             ShiftRight => whole(a.over(two_to()?)?.floor()),
             UnsignedShiftRight => whole(unsigned()?.over(two_to()?)?.floor()),
-            Compare(orders) => whole(orders[(a.order(b)? as i8 + 1) as usize].into()),
+            Compare(predicate) => whole(predicate.accepts(a.order(b)?).into()),
             Max => Ok(if a.order(b)?.is_lt() { b } else { a }),
             Min => Ok(if a.order(b)?.is_lt() { a } else { b }),
             _ => Err(Fault::Undefined),

@@ -4,6 +4,7 @@ mod evaluate;
 mod parse;
 
 pub use evaluate::{Division, Fault, Ratio};
+use phiscope_ir::Predicate;
 
 /// The name of the trips that the question's own loop has done. Another loop's are `t_L1`.
 pub use crate::evolution::naming::TRIPS;
@@ -44,8 +45,7 @@ enum Operator {
     ShiftLeft,
     ShiftRight,
     UnsignedShiftRight,
-    /// Holds if the sides are in one of these orders: less, equal, greater.
-    Compare([bool; 3]),
+    Compare(Predicate),
     /// A condition, and what it is if that holds and if not.
     Choose,
     /// A place, and the entries to take one from.

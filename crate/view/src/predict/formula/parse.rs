@@ -1,32 +1,24 @@
 //! Reads a formula. All that the page prints can be typed as it stands.
 
+use phiscope_ir::Predicate;
+
 use super::Operator::{self, *};
 use super::{Formula, Ratio, TRIPS, Term};
 use crate::listing::shorten;
+use crate::scanner::{RAISED, Scanner, is_in_name};
 
 /// They bound the depth of every recursion over a formula.
 const MAX_CHARACTERS: usize = 300;
 const MAX_DEPTH: usize = 24;
-const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /// Each spelling comes before those that it starts with. A higher level binds tighter.
-const INFIX: [(&str, u8, Operator); 29] = [
+const INFIX: [(&str, u8, Operator); 19] = [
     ("<<", 2, ShiftLeft),
     (">>>", 2, UnsignedShiftRight),
     (">>ᵤ", 2, UnsignedShiftRight),
     ("lshr", 2, UnsignedShiftRight),
     (">>", 2, ShiftRight),
     ("ashr", 2, ShiftRight),
-    ("<=", 1, Compare([true, true, false])),
-    ("≤", 1, Compare([true, true, false])),
-    (">=", 1, Compare([false, true, true])),
-    ("≥", 1, Compare([false, true, true])),
-    ("<", 1, Compare([true, false, false])),
-    (">", 1, Compare([false, false, true])),
-    ("==", 1, Compare([false, true, false])),
-    ("=", 1, Compare([false, true, false])),
-    ("!=", 1, Compare([true, false, true])),
-    ("≠", 1, Compare([true, false, true])),
     ("smax", 2, Max),
     ("smin", 2, Min),
     ("+", 3, Add),
@@ -41,6 +33,7 @@ const INFIX: [(&str, u8, Operator); 29] = [
     ("rem", 4, Remainder),
     ("mod", 4, Modulo),
 ];
+const COMPARISON: u8 = 1;
 const PRODUCT: u8 = 4;
 
 /// With the fewest and the most arguments.
@@ -62,7 +55,7 @@ const FUNCTIONS: [(&str, Operator, usize, usize); 12] = [
 type Parsed = Result<Term, String>;
 
 struct Parser<'a> {
-    rest: &'a str,
+    text: Scanner<'a>,
     depth: usize,
     formula: Formula,
 }
@@ -84,11 +77,11 @@ impl Formula {
         let (names, numbers) = Default::default();
         let formula =
             Formula { term: number(0), names, numbers, has_division: false, has_logarithm: false };
-        let mut parser = Parser { rest: text.trim(), depth: 0, formula };
+        let mut parser = Parser { text: Scanner::new(&text), depth: 0, formula };
         let term = parser.whole()?;
-        match parser.rest {
+        match parser.text.rest {
             "" => Ok(Formula { term, ..parser.formula }),
-            _ => Err(parser.expected("an operator")),
+            _ => Err(parser.text.expected("an operator")),
         }
     }
 }
@@ -97,42 +90,7 @@ fn number(number: i128) -> Term {
     Term::Number(Ratio(number, 1))
 }
 
-fn is_in_name(c: char) -> bool {
-    c.is_alphanumeric() && !RAISED.contains(c) || "_.′″'’$".contains(c)
-}
-
-impl<'a> Parser<'a> {
-    fn is_at(&self, spelling: &str) -> bool {
-        let is_word = spelling.chars().all(|c| c.is_ascii_alphabetic());
-        self.rest.strip_prefix(spelling).is_some_and(|it| !(is_word && it.starts_with(is_in_name)))
-    }
-
-    fn eat(&mut self, spelling: &str) -> bool {
-        let is_there = self.is_at(spelling);
-        if is_there {
-            self.rest = self.rest[spelling.len()..].trim_start();
-        }
-        is_there
-    }
-
-    fn take_while(&mut self, test: fn(char) -> bool) -> &'a str {
-        let (taken, rest) =
-            self.rest.split_at(self.rest.find(|c| !test(c)).unwrap_or(self.rest.len()));
-        self.rest = rest.trim_start();
-        taken
-    }
-
-    fn expected(&self, what: &str) -> String {
-        match self.rest {
-            "" => format!("Expected {what} at the end."),
-            rest => format!("Expected {what} at “{}”.", shorten(rest)),
-        }
-    }
-
-    fn expect(&mut self, spelling: &str) -> Result<(), String> {
-        if self.eat(spelling) { Ok(()) } else { Err(self.expected(&format!("“{spelling}”"))) }
-    }
-
+impl Parser<'_> {
     fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed {
         if self.depth == MAX_DEPTH {
             return Err("The formula is nested too deeply.".into());
@@ -149,63 +107,66 @@ impl<'a> Parser<'a> {
 
     /// `c ? a : b`, or `a if c, else b`.
     fn conditional(&mut self) -> Parsed {
-        let first = self.infix(1)?;
-        if self.eat("?") {
+        let first = self.infix(COMPARISON)?;
+        if self.text.eat("?") {
             let then = self.whole()?;
-            self.expect(":")?;
+            self.text.expect(":")?;
             return Ok(Term::Apply(Choose, vec![first, then, self.whole()?]));
         }
-        if !self.eat("if") {
+        if !self.text.eat("if") {
             return Ok(first);
         }
-        let mut condition = self.infix(1)?;
-        if self.eat("is") {
-            let is_even = self.eat("even");
+        let mut condition = self.infix(COMPARISON)?;
+        if self.text.eat("is") {
+            let is_even = self.text.eat("even");
             if !is_even {
-                self.expect("odd")?;
+                self.text.expect("odd")?;
             }
             let parity = Term::Apply(Modulo, vec![condition, number(2)]);
-            condition = Term::Apply(Compare([false, is_even, !is_even]), vec![parity, number(0)]);
+            let predicate = if is_even { Predicate::Eq } else { Predicate::Ne };
+            condition = Term::Apply(Compare(predicate), vec![parity, number(0)]);
         }
-        self.eat(",");
-        self.expect("else")?;
+        self.text.eat(",");
+        self.text.expect("else")?;
         Ok(Term::Apply(Choose, vec![condition, first, self.whole()?]))
     }
 
     fn infix(&mut self, least: u8) -> Parsed {
         let mut left = self.signed()?;
         loop {
-            let is_keyword = ["if", "is", "else"].iter().any(|word| self.is_at(word));
+            let is_keyword = ["if", "is", "else"].iter().any(|word| self.text.is_at(word));
             let is_factor =
-                self.rest.starts_with(|c: char| c.is_alphabetic() || "(⌊⌈{".contains(c));
-            let (spelling, level, operator) = match INFIX.iter().find(|it| self.is_at(it.0)) {
-                Some(&infix) => infix,
+                self.text.rest.starts_with(|c: char| c.is_alphabetic() || "(⌊⌈{".contains(c));
+            let relation = self.text.relation().map(|it| (it.0, COMPARISON, Compare(it.1)));
+            let infix = INFIX.into_iter().find(|it| self.text.is_at(it.0)).or(relation);
+            let (spelling, level, operator) = match infix {
+                Some(infix) => infix,
                 None if is_factor && !is_keyword => ("", PRODUCT, Multiply),
                 None => return Ok(left),
             };
             if level < least {
                 return Ok(left);
             }
-            self.rest = self.rest[spelling.len()..].trim_start();
+            self.text.skip(spelling);
             self.formula.has_division |= operator == Divide;
             left = Term::Apply(operator, vec![left, self.infix(level + 1)?]);
         }
     }
 
     fn signed(&mut self) -> Parsed {
-        if self.eat("-") {
+        if self.text.eat("-") {
             return Ok(Term::Apply(Subtract, vec![number(0), self.nested(Self::signed)?]));
         }
-        self.eat("+");
+        self.text.eat("+");
         let mut term = self.atom()?;
-        if !self.is_at("!=") && self.eat("!") {
+        if !self.text.is_at("!=") && self.text.eat("!") {
             term = Term::Apply(Factorial, vec![term]);
         }
-        let digits = self.take_while(|c| RAISED.contains(c));
+        let digits = self.text.take_while(|c| RAISED.contains(c));
         let digit = |c| RAISED.chars().position(|it| it == c).unwrap_or(0) as i128;
         let raised = digits.chars().fold(0i128, |sum, c| (sum * 10 + digit(c)).min(1000));
         Ok(match digits {
-            "" if self.eat("^") => Term::Apply(Power, vec![term, self.nested(Self::signed)?]),
+            "" if self.text.eat("^") => Term::Apply(Power, vec![term, self.nested(Self::signed)?]),
             "" => term,
             _ => Term::Apply(Power, vec![term, number(raised)]),
         })
@@ -213,40 +174,40 @@ impl<'a> Parser<'a> {
 
     fn list(&mut self, close: &str) -> Result<Vec<Term>, String> {
         let mut terms = vec![self.whole()?];
-        while self.eat(",") {
+        while self.text.eat(",") {
             terms.push(self.whole()?);
         }
-        self.expect(close).map(|()| terms)
+        self.text.expect(close).map(|()| terms)
     }
 
     fn atom(&mut self) -> Parsed {
         for (open, close, operator) in
             [("⌊", "⌋", Floor), ("⌈", "⌉", Ceiling), ("|", "|", Absolute)]
         {
-            if self.eat(open) {
+            if self.text.eat(open) {
                 let inner = self.whole()?;
-                return self.expect(close).map(|()| Term::Apply(operator, vec![inner]));
+                return self.text.expect(close).map(|()| Term::Apply(operator, vec![inner]));
             }
         }
-        if self.eat("{") {
+        if self.text.eat("{") {
             return self.chain();
         }
-        if self.eat("(") {
+        if self.text.eat("(") {
             let mut terms = self.list(")")?;
             if terms.len() == 1 {
                 return Ok(terms.remove(0));
             }
             // `(a, b, c)[t mod 3]`
-            self.expect("[")?;
+            self.text.expect("[")?;
             terms.insert(0, self.whole()?);
-            return self.expect("]").map(|()| Term::Apply(Entry, terms));
+            return self.text.expect("]").map(|()| Term::Apply(Entry, terms));
         }
-        if self.rest.starts_with(|c: char| c.is_ascii_digit()) {
+        if self.text.rest.starts_with(|c: char| c.is_ascii_digit()) {
             return self.number();
         }
-        let sigil = if self.rest.starts_with('%') && self.eat("%") { "%" } else { "" };
-        match self.take_while(is_in_name) {
-            "" => Err(self.expected("a number or a name")),
+        let sigil = if self.text.rest.starts_with('%') && self.text.eat("%") { "%" } else { "" };
+        match self.text.take_while(is_in_name) {
+            "" => Err(self.text.expected("a number or a name")),
             word if sigil.is_empty() => self.word(word),
             word => Ok(Term::Name(self.name(format!("%{word}")))),
         }
@@ -254,9 +215,9 @@ impl<'a> Parser<'a> {
 
     fn number(&mut self) -> Parsed {
         let too_large = || "A number is too large.".to_owned();
-        let (digits, radix) = match self.eat("0x") {
-            true => (self.take_while(|c| c.is_ascii_hexdigit()), 16),
-            false => (self.take_while(|c| c.is_ascii_digit() || c == '.'), 10),
+        let (digits, radix) = match self.text.eat("0x") {
+            true => (self.text.take_while(|c| c.is_ascii_hexdigit()), 16),
+            false => (self.text.take_while(|c| c.is_ascii_digit() || c == '.'), 10),
         };
         let decimals = digits.split_once('.').map_or(0, |it| it.1.len() as u32);
         let scale = 10i128.checked_pow(decimals).ok_or_else(too_large)?;
@@ -271,7 +232,8 @@ impl<'a> Parser<'a> {
         let suffix =
             |stem| plain.strip_prefix(stem)?.parse().ok().filter(|it| (2..=64).contains(it));
         if let Some(base) = suffix("log") {
-            let argument = if self.is_at("(") { self.atom() } else { self.nested(Self::signed) };
+            let argument =
+                if self.text.is_at("(") { self.atom() } else { self.nested(Self::signed) };
             self.formula.has_logarithm = true;
             return Ok(Term::Apply(Logarithm(base), vec![argument?]));
         }
@@ -279,7 +241,7 @@ impl<'a> Parser<'a> {
         let function = function.or(suffix("int").map(|bits| ("", Wrap(bits), 1, 1)));
         match (word, function) {
             ("log" | "ln", _) => Err("Give the logarithm its base, as in log2(n).".into()),
-            ("periodic" | "peeled", _) if self.eat("(") => {
+            ("periodic" | "peeled", _) if self.text.eat("(") => {
                 let terms = self.list(")")?;
                 match (word, self.trips()) {
                     ("periodic", trips) => Ok(Term::Periodic(trips, terms)),
@@ -287,7 +249,7 @@ impl<'a> Parser<'a> {
                     _ => Err("“peeled” takes the first value, and then the rest.".into()),
                 }
             }
-            (_, Some((_, operator, fewest, most))) if self.eat("(") => {
+            (_, Some((_, operator, fewest, most))) if self.text.eat("(") => {
                 let terms = self.list(")")?;
                 match (fewest..=most).contains(&terms.len()) {
                     true => Ok(Term::Apply(operator, terms)),
@@ -309,31 +271,31 @@ impl<'a> Parser<'a> {
     /// `{a,+,b,*,c}`, after its brace.
     fn chain(&mut self) -> Parsed {
         let (mut parts, mut operators) = (vec![self.whole()?], Vec::new());
-        while self.eat(",") {
-            let (spelling, rest) = self.rest.split_once(',').unwrap_or_default();
-            let infix = INFIX.iter().find(|it| it.0.trim() == spelling.trim() && it.1 > 1);
-            let operator = infix.ok_or_else(|| self.expected("an operator and a comma"))?.2;
+        while self.text.eat(",") {
+            let (spelling, rest) = self.text.rest.split_once(',').unwrap_or_default();
+            let infix = INFIX.iter().find(|it| it.0.trim() == spelling.trim());
+            let operator = infix.ok_or_else(|| self.text.expected("an operator and a comma"))?.2;
             operators.push(if operator == Divide { Quotient } else { operator });
-            self.rest = rest.trim_start();
+            self.text.rest = rest.trim_start();
             parts.push(self.whole()?);
         }
-        self.expect("}")?;
+        self.text.expect("}")?;
         Ok(Term::Chain(self.trips(), parts, operators))
     }
 
     /// The loop that may follow a chain: `L1`, `_L1`, `_(Loop 1)` or LLVM's `<nsw><%head>`.
     fn trips(&mut self) -> usize {
-        while ["<nsw>", "<nuw>", "<nw>"].iter().any(|flag| self.eat(flag)) {}
+        while self.text.eat_any(&["<nsw>", "<nuw>", "<nw>"]) {}
         let close = [("<%", '>'), ("<L", '>'), ("_(", ')'), ("_{", '}')].into_iter();
-        let close = close.filter(|it| self.rest.starts_with(it.0)).map(|it| it.1).next();
+        let close = close.filter(|it| self.text.rest.starts_with(it.0)).map(|it| it.1).next();
         let is_short =
-            self.rest.strip_prefix('L').is_some_and(|it| it.starts_with(char::is_numeric));
-        let label = match close.and_then(|close| self.rest.split_once(close)) {
+            self.text.rest.strip_prefix('L').is_some_and(|it| it.starts_with(char::is_numeric));
+        let label = match close.and_then(|close| self.text.rest.split_once(close)) {
             Some((label, rest)) => {
-                self.rest = rest.trim_start();
+                self.text.rest = rest.trim_start();
                 label.trim_start_matches(['<', '_', '(', '{'])
             }
-            None if is_short || self.eat("_") => self.take_while(is_in_name),
+            None if is_short || self.text.eat("_") => self.text.take_while(is_in_name),
             None => return self.name(TRIPS.into()),
         };
         self.name(format!("{TRIPS}_{label}"))
