@@ -39,7 +39,7 @@ impl Arguments {
                 .assuming(tests)
                 .map_err(|why| format!("cannot assume that in `{name}`: {why}"))?;
         }
-        subject.reports_nests = with_nests;
+        subject = subject.with_nests(with_nests);
         Ok(if self.json { report::json(subject) } else { report::text(subject) })
     }
 }

@@ -4,6 +4,7 @@
 //! a panel and perhaps a lesson, whose steps replay the events of the real algorithm.
 
 mod cards;
+mod check;
 pub mod dependence;
 pub mod evolution;
 mod landmarks;
@@ -24,9 +25,10 @@ mod topic;
 mod views;
 mod workspace;
 
+pub use check::check;
 pub use listing::Listing;
 pub use source::Source;
-pub use subject::{Subject, check};
+pub use subject::Subject;
 pub use views::nests::{Wish, matrix_fault, transform};
 pub use views::view_names;
 pub use workspace::Workspace;

@@ -126,6 +126,11 @@ impl<'a> Topic<'a> {
         Subject::of(self.renamed(Flavor::Pruned), self.dominators.clone())
     }
 
+    /// In pruned SSA form, and able to give its nests.
+    pub fn with_nests(&self) -> Listing {
+        Listing::new(self.source, self.subject().with_nests(true), self.spelling())
+    }
+
     /// In extended SSA form. `pis` must be those of `subject`.
     pub fn with_pis(&self, subject: Subject, pis: &Pis) -> Listing {
         Listing::with_names(subject, self.spelling()).with_pis(self.source, self.spelling(), pis)

@@ -57,7 +57,7 @@ pub fn analyze(source: String, options: Option<Ts<Options>>) -> Result<String, J
             let refusal = |why| JsError::new(&format!("cannot assume that in `{name}`: {why}"));
             subject = subject.assuming(tests).map_err(refusal)?;
         }
-        subject.reports_nests = options.dependences.unwrap_or(is_small);
+        subject = subject.with_nests(options.dependences.unwrap_or(is_small));
         reports.push(report::json(subject));
     }
     let problems = serde_json::to_string(&outline.problems)?;

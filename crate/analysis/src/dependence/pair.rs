@@ -7,9 +7,8 @@ use super::equation::equations;
 use super::solve::{Answer, Distances, Question};
 use super::{Dependence, Dependences, Doubt, Kind, Pair, Test, Through};
 use crate::affine::{Affine, Extent, System};
-use crate::evolution::NestEvolutions;
 use crate::nest::{Access, Detail, Effect, Monomial, Nest, Reader, is_too_large};
-use crate::{Dominators, Loop, Loops};
+use crate::{Dominators, Evolutions, Loop, Loops};
 
 /// A nest with more pairs of accesses that include a write has one dependence for them all.
 const MAX_PAIRS: usize = 10_000;
@@ -19,12 +18,12 @@ const MAX_ACCESSES: usize = 2_000;
 const MAX_ELIMINATIONS: u32 = 3_000;
 
 /// The function's accesses, and the dependences between those that share no loop. It is `None` if
-/// it has more than `most` accesses, or was not read whole.
+/// it has more than `most` accesses, or was not read whole. The evolutions are as for [`Nest::all`].
 pub fn outside_nests(
     f: &Function,
     dominators: &Dominators,
     loops: &Loops,
-    evolutions: &NestEvolutions,
+    evolutions: &Evolutions,
     detail: Detail,
     most: usize,
 ) -> Option<(Vec<Access>, Dependences)> {

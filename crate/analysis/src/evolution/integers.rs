@@ -2,17 +2,17 @@
 //! and dependences are read from. Only the solver has the flags and the prover that this takes.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_ir::{Block, Flags, Function, Language, Op, Type, Value};
+use phiscope_ir::{Block, Flags, Language, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::prover::Scope;
 use super::solver::Solver;
-use super::{Evolutions, Exit, Hints, Method, Outcome, Steady};
+use super::{Exit, Method, Outcome, Steady};
 use crate::algebra::{Expr, Node};
 use crate::guards::Claim;
 use crate::memory::Stability;
 use crate::nest::{MAX_EXITS, is_too_large};
-use crate::{Dominators, Loop, Loops, Sign};
+use crate::{Loop, Sign};
 
 /// A steady load may be reached through this many others.
 const MAX_INDIRECTIONS: u32 = 4;
@@ -20,27 +20,6 @@ const MAX_INDIRECTIONS: u32 = 4;
 const MAX_OUTSIDE: usize = 100;
 /// The index is looked for among this many values that a loop's tests are computed from.
 const MAX_TESTED: usize = 24;
-
-/// Evolutions that are swept again for the sake of nests, so that nothing else pays for those.
-#[derive(Clone, Debug)]
-pub struct NestEvolutions {
-    /// They are as with the same hints before, and the algebra has only gained expressions.
-    pub evolutions: Evolutions,
-    pub(crate) integers: Integers,
-}
-
-impl NestEvolutions {
-    pub fn new(
-        f: &Function,
-        dominators: &Dominators,
-        loops: &Loops,
-        hints: &Hints,
-    ) -> NestEvolutions {
-        let (evolutions, integers) =
-            Evolutions::swept(f, dominators, loops, hints, |solver| solver.integers());
-        NestEvolutions { evolutions, integers }
-    }
-}
 
 /// A load that gives the same number throughout its nest is a [`Node::Steady`] in all of these.
 #[derive(Clone, Debug, Default)]
@@ -93,7 +72,7 @@ struct Reading<'r, 'a> {
 
 impl Solver<'_> {
     /// The sweep must be over.
-    fn integers(&mut self) -> Integers {
+    pub(super) fn integers(&mut self) -> Integers {
         let (mut integers, loops) = (Integers::default(), self.loops);
         let f = self.f;
         if f.reading != phiscope_ir::Reading::Whole {

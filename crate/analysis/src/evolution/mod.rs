@@ -40,7 +40,6 @@ pub use exact::Exact;
 pub use growth::Growth;
 pub use hints::Hints;
 pub(crate) use integers::Integers;
-pub use integers::NestEvolutions;
 pub use obstacle::{Cause, Obstacle};
 pub use recurrence::{Recurrence, Rule};
 pub use reduction::Fold;
@@ -56,12 +55,19 @@ pub struct Evolutions {
     exprs: SecondaryMap<Value, PackedOption<Expr>>,
     recurrences: FxHashMap<Value, Recurrence>,
     trips: SecondaryMap<Loop, Trips>,
+    /// Only those that were swept for nests pay for these.
+    pub(crate) integers: Option<Integers>,
 }
 
 impl Evolutions {
     /// `f` must be in SSA form.
     pub fn new(f: &Function, dominators: &Dominators, loops: &Loops) -> Evolutions {
-        Evolutions::with(f, dominators, loops, &Hints::default())
+        Evolutions::swept(f, dominators, loops, &Hints::default(), false)
+    }
+
+    /// The same answers, and what nests and dependences are read from.
+    pub fn for_nests(f: &Function, dominators: &Dominators, loops: &Loops) -> Evolutions {
+        Evolutions::swept(f, dominators, loops, &Hints::default(), true)
     }
 
     /// Whether some exit has no count, or one with a condition.
@@ -77,7 +83,8 @@ impl Evolutions {
         loops: &Loops,
         hints: &Hints,
     ) -> Option<Evolutions> {
-        let second = (!hints.is_empty()).then(|| Evolutions::with(f, dominators, loops, hints))?;
+        let sweep = || Evolutions::swept(f, dominators, loops, hints, self.integers.is_some());
+        let second = (!hints.is_empty()).then(sweep)?;
         let changes = || second.exits().zip(self.exits()).map(|(a, b)| a.doubt().cmp(&b.doubt()));
         (changes().any(Ordering::is_lt) && changes().all(Ordering::is_le)).then_some(second)
     }
@@ -86,24 +93,19 @@ impl Evolutions {
         self.trips.values().flat_map(|trips| &trips.exits)
     }
 
-    fn with(f: &Function, dominators: &Dominators, loops: &Loops, hints: &Hints) -> Evolutions {
-        Evolutions::swept(f, dominators, loops, hints, |_| ()).0
-    }
-
-    /// `then` may ask the solver for more, once the sweep is over.
-    fn swept<T>(
+    fn swept(
         f: &Function,
         dominators: &Dominators,
         loops: &Loops,
         hints: &Hints,
-        then: fn(&mut solver::Solver) -> T,
-    ) -> (Evolutions, T) {
+        is_for_nests: bool,
+    ) -> Evolutions {
         let origins = Origins::new(f, dominators);
         let mut solver = solver::Solver::new(f, dominators, loops, &origins, hints);
         solver.sweep();
-        let more = then(&mut solver);
+        let integers = is_for_nests.then(|| solver.integers());
         let solver::Solver { algebra, exprs, recurrences, trips, .. } = solver;
-        (Evolutions { algebra, origins, exprs, recurrences, trips }, more)
+        Evolutions { algebra, origins, exprs, recurrences, trips, integers }
     }
 
     /// Why `value`, which is in the loop, is no function of its trips. Such a reason is kept for

@@ -24,8 +24,8 @@ pub use subscripts::Subscripts;
 
 use crate::affine::{Affine, Limit};
 use crate::dependence::Dependences;
-use crate::evolution::{Condition, NestEvolutions, Obstacle, Steady};
-use crate::{Dominators, Loop, Loops};
+use crate::evolution::{Condition, Obstacle, Steady};
+use crate::{Dominators, Evolutions, Loop, Loops};
 
 /// A nest that is deeper, or has more loops, is not looked into.
 pub const MAX_DEPTH: u32 = 12;
@@ -159,11 +159,12 @@ pub enum Detail {
 
 impl Nest {
     /// The nests of a function in SSA form, in source order. One that was not read whole has none.
+    /// The evolutions must come from [`Evolutions::for_nests`].
     pub fn all(
         f: &Function,
         dominators: &Dominators,
         loops: &Loops,
-        evolutions: &NestEvolutions,
+        evolutions: &Evolutions,
         detail: Detail,
     ) -> Vec<Nest> {
         if f.reading != Reading::Whole || loops.ids().len() == 0 {

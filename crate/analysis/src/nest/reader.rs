@@ -11,7 +11,7 @@ use super::{Atom, Detail, Facts, Flaw, Level, Monomial, Nest, Polynomial, family
 use crate::affine::Limit;
 use crate::algebra::{Algebra, Expr, Node};
 use crate::dependence::{Dependences, Through, escapes};
-use crate::evolution::{Integers, NestEvolutions, Steady};
+use crate::evolution::{Integers, Steady};
 use crate::memory::Memory;
 use crate::{Dominators, Evolutions, Loop, Loops, Sign};
 
@@ -33,13 +33,11 @@ impl<'a> Reader<'a> {
         f: &'a Function,
         dominators: &'a Dominators,
         loops: &'a Loops,
-        evolutions: &'a NestEvolutions,
+        evolutions: &'a Evolutions,
         detail: Detail,
     ) -> Reader<'a> {
-        let NestEvolutions {
-            evolutions: evolutions @ Evolutions { algebra, origins, .. },
-            integers,
-        } = evolutions;
+        let Evolutions { algebra, origins, integers, .. } = evolutions;
+        let integers = integers.as_ref().expect("the evolutions were swept for nests");
         let (memory, ranges, facts) =
             (Memory::new(f, dominators, loops, origins), SecondaryMap::new(), FxHashMap::default());
         let mut reader = Reader {

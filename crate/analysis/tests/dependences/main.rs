@@ -11,9 +11,8 @@ use std::process::{Command, Stdio};
 
 use fastrand::Rng;
 use phiscope_analysis::dependence::{Through, outside_nests};
-use phiscope_analysis::evolution::{Hints, NestEvolutions};
 use phiscope_analysis::nest::Detail;
-use phiscope_analysis::{Dominators, Loops, Nest};
+use phiscope_analysis::{Dominators, Evolutions, Loops, Nest};
 use phiscope_ir::{Flags, Function, Language, Module, Type, Value};
 use phiscope_run::{Datum, Machine, Options};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
@@ -51,10 +50,10 @@ fn hold(
     promote_slots(&mut f, &dominators);
     into_ssa(&mut f, &dominators, Flavor::Pruned);
     let (f, loops) = (&f, &Loops::new(&f, &dominators));
-    let swept = &NestEvolutions::new(f, &dominators, loops, &Hints::default());
-    let evolutions = &swept.evolutions;
-    let nests = &Nest::all(f, &dominators, loops, swept, Detail::Whole);
-    let outside = outside_nests(f, &dominators, loops, swept, Detail::Whole, 100).map(|it| it.1);
+    let evolutions = &Evolutions::for_nests(f, &dominators, loops);
+    let nests = &Nest::all(f, &dominators, loops, evolutions, Detail::Whole);
+    let outside =
+        outside_nests(f, &dominators, loops, evolutions, Detail::Whole, 100).map(|it| it.1);
     let claims = Claims { f, loops, evolutions, nests, outside: outside.as_ref() };
     // An optimiser puts a whole nest under a guard, and so a store is sure to run only in C.
     let is_on_every_trip = |store: Value| {

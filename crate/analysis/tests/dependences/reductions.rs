@@ -1,9 +1,8 @@
 //! Folds in rotated loops that look like reductions, though their order matters.
 
 use phiscope_analysis::dependence::Parallel;
-use phiscope_analysis::evolution::{Hints, NestEvolutions};
 use phiscope_analysis::nest::Detail;
-use phiscope_analysis::{Dominators, Loops, Nest};
+use phiscope_analysis::{Dominators, Evolutions, Loops, Nest};
 use phiscope_ir::Language;
 
 /// Of a loop in which `update` makes `%next` of `%s` and `%x`, and after which `result` is read.
@@ -28,7 +27,7 @@ fn parallel(update: &str, result: &str) -> Parallel {
     let f = &phiscope_parse::parse(&text, Language::Llvm).module.functions[0];
     let dominators = &Dominators::new(f);
     let loops = &Loops::new(f, dominators);
-    let swept = &NestEvolutions::new(f, dominators, loops, &Hints::default());
+    let swept = &Evolutions::for_nests(f, dominators, loops);
     let nest = &Nest::all(f, dominators, loops, swept, Detail::Whole)[0];
     nest.dependences.parallel(nest.levels[0].id)
 }

@@ -4,7 +4,6 @@
 use phiscope_analysis::dependence::{Dependence, Parallel, Through};
 use phiscope_figure::nest::{LineKind, NestFigure};
 use phiscope_ir::Span;
-use phiscope_transform::Flavor;
 use phiscope_transform::nests::{Elementary, Matrix, Objection, Verdict};
 
 use super::question::{Paper, Question, Wording, answer_pick, loosely, reply, unreadable};
@@ -41,7 +40,7 @@ enum Answer {
 }
 
 fn paper(topic: &Topic, ask: fn(&Topic, &Study) -> Vec<Asked>) -> Paper {
-    let (listing, mut questions) = (topic.in_ssa(Flavor::Pruned), Vec::<Box<dyn Question>>::new());
+    let (listing, mut questions) = (topic.with_nests(), Vec::<Box<dyn Question>>::new());
     for band in bands(listing.nests()).into_iter().filter(|it| it.depth > 0).take(MAX_BANDS) {
         for asked in ask(topic, &Study::new(topic.source, &listing, band)) {
             questions.push(Box::new(asked));

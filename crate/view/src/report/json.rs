@@ -190,7 +190,7 @@ fn serialised<'a>(
                 range: ranges.of(value).filter(|_| !f[value].ty.is_pointer()).and_then(ends),
             })
             .collect(),
-        nests: subject.reports_nests.then(|| NestsReport::new(subject, listing, scev)),
+        nests: subject.has_nests().then(|| NestsReport::new(subject, listing, scev)),
     };
     serde_json::to_string(&report).expect("a report has only text as keys")
 }

@@ -93,9 +93,9 @@ impl<'a> NestsReport<'a> {
     /// A function with loops needs a `listing`.
     pub fn new(subject: &'a Subject, listing: Option<&'a Listing>, scev: &Scev<'a>) -> Self {
         let Subject { function: f, dominators, loops, .. } = subject;
-        let nests = Nest::all(f, dominators, loops, subject.for_nests(), Detail::Brief);
+        let nests = Nest::all(f, dominators, loops, subject.evolutions(), Detail::Brief);
         let outside =
-            outside_nests(f, dominators, loops, subject.for_nests(), Detail::Brief, MAX_OUTSIDE);
+            outside_nests(f, dominators, loops, subject.evolutions(), Detail::Brief, MAX_OUTSIDE);
         let mut report = NestsReport { all_pairs: outside.is_some(), ..NestsReport::default() };
         for (nest, listing) in nests.iter().filter_map(|nest| Some((nest, listing?))) {
             report.nests.push(nest_report(listing, scev, nest));

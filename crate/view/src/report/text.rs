@@ -37,8 +37,8 @@ pub fn text(subject: Subject) -> String {
     }
     let Subject { function: f, dominators, loops, .. } = &*listing;
     let nests = listing
-        .reports_nests
-        .then(|| Nest::all(f, dominators, loops, listing.for_nests(), Detail::Brief));
+        .has_nests()
+        .then(|| Nest::all(f, dominators, loops, listing.evolutions(), Detail::Brief));
     for nest in nests.unwrap_or_default() {
         write_nest(&mut out, &listing, &nest);
     }

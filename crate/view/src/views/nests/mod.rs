@@ -15,7 +15,6 @@ pub(crate) mod verdicts;
 use phiscope_analysis::Loop;
 use phiscope_analysis::nest::Nest;
 use phiscope_ir::Language;
-use phiscope_transform::Flavor;
 use phiscope_transform::nests::Band;
 
 pub use command::{Wish, transform};
@@ -33,7 +32,7 @@ use study::Study;
 const MAX_OFFERED: usize = 200;
 
 pub fn scene(topic: &Topic) -> Scene {
-    let mut scene = Scene::new(topic, topic.in_ssa(Flavor::Pruned), "Transformation");
+    let mut scene = Scene::new(topic, topic.with_nests(), "Transformation");
     let listing = &scene.listing;
     let Some(band) = chosen(topic, listing) else {
         scene.panel.title = "Nests".into();
