@@ -3,7 +3,7 @@
 use clap::Args;
 use phiscope_ir::{Diagnostic, Function, Language, Module};
 use phiscope_parse::{LlvmFunctions, Parsed};
-use phiscope_view::{Subject, check, report};
+use phiscope_view::{check, report};
 use rayon::prelude::*;
 
 use crate::input::Input;
@@ -30,26 +30,18 @@ pub struct Arguments {
     assume: Option<String>,
 }
 
-impl Arguments {
-    fn report(&self, function: Function, with_nests: bool) -> Result<String, String> {
-        let mut subject = Subject::new(function, !self.no_promote);
-        if let Some(tests) = &self.assume {
-            let name = subject.function.name.clone();
-            subject = subject
-                .assuming(tests)
-                .map_err(|why| format!("cannot assume that in `{name}`: {why}"))?;
-        }
-        subject = subject.with_nests(with_nests);
-        Ok(if self.json { report::json(subject) } else { report::text(subject) })
-    }
-}
-
 /// A faulty source is still analysed as far as it could be read, and then ends with status 1.
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let source = arguments.input.read()?;
-    let with_nests = arguments.dependences
+    let has_nests = arguments.dependences
         || report::has_nests_by_default(&source.text, arguments.function.as_deref());
-    let report = |function| arguments.report(function, with_nests);
+    let options = report::Options {
+        promote: !arguments.no_promote,
+        assume: arguments.assume.as_deref(),
+        has_nests,
+    };
+    let write = if arguments.json { report::json } else { report::text };
+    let report = |function| options.subject(function).map(write);
     let (reports, soundness) = if source.language == Language::Llvm && arguments.function.is_none()
     {
         let (reports, faults) = stream(&source.text, report);
@@ -58,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         let Parsed { module: Module { mut functions, .. }, diagnostics: faults } = source.parse();
         let soundness = diagnostics::show(&source, &faults);
         if let Some(name) = &arguments.function {
-            source.choose(&mut functions, name)?;
+            report::keep_function(&mut functions, name, &source.name).map_err(Failure::Refused)?;
         }
         (functions.into_par_iter().map(report).collect(), soundness)
     };
@@ -66,7 +58,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let [open, between, close] = match arguments.json {
         true => ["{\"functions\": [\n", ",\n", "\n]}\n"],
         false if reports.is_empty() => ["No function is defined.\n", "", ""],
-        false if with_nests => ["", "\n", ""],
+        false if has_nests => ["", "\n", ""],
         false => [
             "",
             "\n",

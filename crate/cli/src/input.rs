@@ -12,8 +12,6 @@ use rayon::prelude::*;
 
 use crate::Failure;
 
-const MOST_NEAR_NAMES: usize = 8;
-
 #[derive(Args)]
 pub struct Input {
     /// A .ll, .c, .bril or .tac file, or - for standard input
@@ -124,27 +122,8 @@ impl Source {
         crate::diagnostics::show(self, &parsed.diagnostics).map(|()| parsed)
     }
 
-    /// Keeps the functions called `name`, of which a dump may have several.
-    pub fn choose(&self, functions: &mut Vec<Function>, name: &str) -> Result<(), Failure> {
-        let name = functions[self.find(functions, name)?].name.clone();
-        functions.retain(|function| function.name == name);
-        Ok(())
-    }
-
     /// The index of the first function called `name`.
     pub fn find(&self, functions: &[Function], name: &str) -> Result<usize, Failure> {
-        let name = name.strip_prefix('@').unwrap_or(name).trim_matches('"');
-        if let Some(index) = functions.iter().position(|function| function.name == name) {
-            return Ok(index);
-        }
-        // A name that holds the wanted one comes first, as a mangled name does.
-        let distance = |other: &str| (!other.contains(name), strsim::levenshtein(name, other));
-        let mut names: Vec<&str> = functions.iter().map(|function| &*function.name).collect();
-        names.sort_by_cached_key(|&other| (distance(other), other));
-        names.dedup();
-        let near = names.iter().take(MOST_NEAR_NAMES).map(|near| format!("\n  {near}"));
-        let heading = if names.is_empty() { "" } else { "; the nearest names are" };
-        let near: String = near.collect();
-        Err(Failure::Refused(format!("{} defines no function `{name}`{heading}{near}", self.name)))
+        phiscope_view::report::find_function(functions, name, &self.name).map_err(Failure::Refused)
     }
 }

@@ -6,7 +6,7 @@ use crate::listing::Name;
 use crate::page::*;
 use crate::player::Player;
 use crate::topic::Topic;
-use crate::{Source, Subject, check, views};
+use crate::{Source, check, views};
 
 const LANGUAGES: [(Language, Named); 4] = [
     (Language::C, Named { id: "c", title: "C" }),
@@ -65,11 +65,6 @@ impl Workspace {
 
     pub fn into_functions(self) -> Vec<Function> {
         self.module.functions
-    }
-
-    /// Every function, ready for a report.
-    pub fn into_subjects(self) -> impl Iterator<Item = Subject> {
-        self.into_functions().into_iter().map(|function| Subject::new(function, true))
     }
 
     /// An empty page if there is no such function.

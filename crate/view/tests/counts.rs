@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use expect_test::expect_file;
-use phiscope_view::{Workspace, report};
+use phiscope_view::{Subject, Workspace, report};
 use serde_json::Value;
 
 fn count(count: &Value) -> String {
@@ -49,9 +49,11 @@ fn each_case_has_its_answer() {
     {
         let path = entry.unwrap().path();
         if path.extension().unwrap() != "solved" {
-            let subjects =
-                Workspace::open(std::fs::read_to_string(&path).unwrap(), None).into_subjects();
-            let text: String = subjects
+            let workspace = Workspace::open(std::fs::read_to_string(&path).unwrap(), None);
+            let text: String = workspace
+                .into_functions()
+                .into_iter()
+                .map(|f| Subject::new(f, true))
                 .map(|subject| solved(&serde_json::from_str(&report::json(subject)).unwrap()))
                 .collect();
             expect_file![path.with_extension("solved")].assert_eq(&text);

@@ -10,8 +10,12 @@ fn json_of(subject: Subject) -> Value {
     serde_json::from_str(&report::json(subject)).unwrap()
 }
 
+fn subjects(source: &str) -> impl Iterator<Item = Subject> {
+    Workspace::open(source.into(), None).into_functions().into_iter().map(|f| Subject::new(f, true))
+}
+
 fn analyze(source: &str) -> Value {
-    json_of(Workspace::open(source.into(), None).into_subjects().next().unwrap())
+    json_of(subjects(source).next().unwrap())
 }
 
 fn found(subject: Subject) -> String {
@@ -29,8 +33,8 @@ fn each_case_has_its_answer() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/dependences");
     for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
         if path.extension().unwrap() != "found" {
-            let workspace = Workspace::open(std::fs::read_to_string(&path).unwrap(), None);
-            let text: String = workspace.into_subjects().map(found).collect();
+            let text: String =
+                subjects(&std::fs::read_to_string(&path).unwrap()).map(found).collect();
             expect_file![path.with_extension("found")].assert_eq(&text);
         }
     }

@@ -1,7 +1,7 @@
 //! What is past a limit is refused by name, and the rest of the source is still shown.
 
 use phiscope_view::page::Request;
-use phiscope_view::{Workspace, report};
+use phiscope_view::{Subject, Workspace, report};
 
 fn chain(blocks: usize) -> String {
     let links: String = (1..blocks).map(|n| format!("  br label %b{n}\nb{n}:\n")).collect();
@@ -37,7 +37,8 @@ fn a_function_past_a_limit_is_refused_and_its_neighbour_is_not() {
         for view in workspace.outline().views {
             workspace.show(&Request { view: view.id.into(), ..Request::default() });
         }
-        let reports = Vec::from_iter(workspace.into_subjects().map(report::json));
+        let subjects = workspace.into_functions().into_iter().map(|f| Subject::new(f, true));
+        let reports = Vec::from_iter(subjects.map(report::json));
         assert!(reports[0].contains(r#""missing":"edges""#));
         assert!(reports[1].contains(r#""header":"h1""#));
     }

@@ -1,6 +1,6 @@
 //! The core of the npm package's `analyze()`.
 
-use phiscope_view::{Subject, Workspace, report};
+use phiscope_view::{Workspace, report};
 use serde::Deserialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -21,8 +21,6 @@ pub struct Options {
     assume: Option<String>,
 }
 
-const MOST_NAMES: usize = 8;
-
 /// What `phiscope analyze --json` prints, with the outline's `problems` beside its `functions`.
 #[wasm_bindgen]
 pub fn analyze(source: String, options: Option<Ts<Options>>) -> Result<String, JsError> {
@@ -36,30 +34,23 @@ pub fn analyze(source: String, options: Option<Ts<Options>>) -> Result<String, J
     }
 
     let mut functions = workspace.into_functions();
-    if let Some(name) = &options.function {
-        functions.retain(|function| function.name == *name);
+    if let Some(name) = &options.function
+        && let Err(why) = report::keep_function(&mut functions, name, "the source")
+    {
         // Where there are faults, they are the likelier cause.
-        if functions.is_empty() && outline.problems.is_empty() {
-            let names = outline.functions.iter().take(MOST_NAMES);
-            let names: String = names.map(|entry| format!("\n  {}", entry.name)).collect();
-            let heading = if names.is_empty() { "" } else { "; its first are" };
-            return Err(JsError::new(&format!(
-                "the source defines no function `{name}`{heading}{names}"
-            )));
+        if outline.problems.is_empty() {
+            return Err(JsError::new(&why));
         }
+        functions.clear();
     }
 
-    let mut reports = Vec::new();
-    for function in functions {
-        let mut subject = Subject::new(function, options.promote.unwrap_or(true));
-        if let Some(tests) = &options.assume {
-            let name = subject.function.name.clone();
-            let refusal = |why| JsError::new(&format!("cannot assume that in `{name}`: {why}"));
-            subject = subject.assuming(tests).map_err(refusal)?;
-        }
-        subject = subject.with_nests(options.dependences.unwrap_or(is_small));
-        reports.push(report::json(subject));
-    }
+    let options = report::Options {
+        promote: options.promote.unwrap_or(true),
+        assume: options.assume.as_deref(),
+        has_nests: options.dependences.unwrap_or(is_small),
+    };
+    let reports = functions.into_iter().map(|function| options.subject(function).map(report::json));
+    let reports = reports.collect::<Result<Vec<_>, _>>().map_err(|why| JsError::new(&why))?;
     let problems = serde_json::to_string(&outline.problems)?;
     Ok(format!(r#"{{"functions":[{}],"problems":{problems}}}"#, reports.join(",")))
 }

@@ -4,7 +4,7 @@
 use expect_test::{expect, expect_file};
 use phiscope_figure::RowState;
 use phiscope_view::page::{Action, Content, Panel, Request};
-use phiscope_view::{Workspace, report};
+use phiscope_view::{Subject, Workspace, report};
 
 use crate::reader::{Reader, request};
 use crate::transcript::{text, transcript};
@@ -27,8 +27,8 @@ fn show(cases: &[&str], titles: &[&str]) -> String {
 
 #[test]
 fn the_report() {
-    let subjects = Workspace::open(CASES.into(), None).into_subjects();
-    let report = subjects.map(report::text).collect::<Vec<_>>().join("\n");
+    let functions = Workspace::open(CASES.into(), None).into_functions().into_iter();
+    let report = Vec::from_iter(functions.map(|f| report::text(Subject::new(f, true)))).join("\n");
     expect_file!["expected/report.txt"].assert_eq(&report);
 }
 
