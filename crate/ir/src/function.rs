@@ -134,6 +134,9 @@ pub struct Function {
     pub declarations: Vec<String>,
     /// The statements of a C function, in source order.
     pub statements: Vec<Statement>,
+    /// The names in a C function's text, in source order, but for members. One that a macro brings
+    /// has the span of the macro's use.
+    pub words: Vec<(Span, Text)>,
     /// The variable of each `Copy` that renaming made of a `Get`.
     pub renamed_reads: SecondaryMap<Value, PackedOption<Variable>>,
     /// The subscript of each value that defines a variable, once the function is in SSA form.

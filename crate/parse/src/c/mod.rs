@@ -12,11 +12,11 @@ mod symbols;
 mod syntax;
 mod types;
 
-use phiscope_ir::{Language, Span};
+use phiscope_ir::{Function, Language, Span};
 
 use crate::Parsed;
 use crate::faults::Faults;
-use lexer::Token;
+use lexer::{Kind, Token};
 
 /// What the standard headers declare. It is always included.
 const PRELUDE: &str = include_str!("prelude.h");
@@ -31,7 +31,24 @@ pub fn parse(source: &str, language: Language) -> Parsed {
     let unit = parser::parse(source, &tokens, language, &mut faults);
     let mut module = lower::lower(&unit, language, expansion.is_certain, &mut faults);
     module.declarations.splice(0..0, expansion.definitions);
+    if language == Language::C {
+        module.functions.iter_mut().for_each(|f| note_words(f, &tokens));
+    }
     Parsed { module, diagnostics: faults.sorted() }
+}
+
+/// An enumerator, a type and the operand of `sizeof` leave no instruction to tell a rewrite of them.
+fn note_words(f: &mut Function, tokens: &[Token]) {
+    let [first, end] =
+        [f.span.start, f.span.end].map(|at| tokens.partition_point(|it| it.span.start < at));
+    let mut before = "";
+    for token in tokens.iter().take(end).skip(first) {
+        if token.kind == Kind::Name && !matches!(before, "." | "->") {
+            let word = f.add_text(token.text);
+            f.words.push((token.span, word));
+        }
+        before = token.text;
+    }
 }
 
 /// The message for what is good C, or C++, but more than this front end reads.

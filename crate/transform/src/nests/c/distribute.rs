@@ -241,6 +241,15 @@ impl<'a> Distribution<'a> {
         Some(out + source.slice(Span { start: at, end: span.end }))
     }
 
+    /// Whether that text, which must exist, has `name`.
+    fn spells_once_substituted(&self, span: Span, name: &str) -> bool {
+        let (source, f) = (self.source, self.source.f);
+        let reads = || source.instructions(span).filter(|&it| self.scalar_for(it).is_some());
+        let assigned = |read| f[f.operands(f.operands(read)[0])[0]].span;
+        source.spellings(span, name).any(|at| reads().all(|read| f[read].span != at))
+            || reads().any(|read| self.spells_once_substituted(assigned(read), name))
+    }
+
     /// Every read must see only what its own piece assigns.
     fn check_scalars(&self) -> Result<()> {
         let (source, f) = (self.source, self.source.f);
@@ -326,9 +335,11 @@ impl<'a> Distribution<'a> {
                 let is_written_out =
                     |it: Value| piece.in_head(f[it].span) && self.scalar_for(it).is_some();
                 let names_it = |&span: &Span| {
-                    let head = piece.in_head(span).then(|| self.substituted(span, 0)).flatten();
                     span.start >= declared.end
-                        && source.spells(head.as_deref().unwrap_or(source.slice(span)), name)
+                        && match piece.in_head(span) && self.substituted(span, 0).is_some() {
+                            true => self.spells_once_substituted(span, name),
+                            false => source.spells(span, name),
+                        }
                 };
                 let is_needed = || {
                     all().any(|it| source.mentioned(it) == Some(variable) && !is_written_out(it))
@@ -340,8 +351,7 @@ impl<'a> Distribution<'a> {
                 let mut moved = self.scalars.iter().filter(|it| it.end <= declared.start);
                 if piece.holds(declared)
                     && moved.any(|&it| {
-                        source.instructions(it).any(is_namesake)
-                            || source.spells(source.slice(it), name)
+                        source.instructions(it).any(is_namesake) || source.spells(it, name)
                     })
                 {
                     return refuse(Cause::Shadowed(variable), declared);
