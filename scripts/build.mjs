@@ -9,12 +9,13 @@ const GENERATED = "web/generated";
 const SMALL = `${GENERATED}/small`;
 
 /** Compiles a core into `folder`. If it has changed, `pack` gets its path. */
-function compile(profile, folder, pack) {
+function compile(profile, folder, pack, crate = "phiscope-wasm") {
   const env = wasmEnvironment();
-  const args = ["-p", "phiscope-wasm", "--target", WASM_TARGET, "--profile", profile];
+  const args = ["-p", crate, "--target", WASM_TARGET, "--profile", profile];
   run("cargo", ["build", ...args], env);
 
-  const compiled = `${env.CARGO_TARGET_DIR}/${WASM_TARGET}/${profile}/phiscope_wasm.wasm`;
+  const file = `${crate.replaceAll("-", "_")}.wasm`;
+  const compiled = `${env.CARGO_TARGET_DIR}/${WASM_TARGET}/${profile}/${file}`;
   const stamp = `${folder}/profile`;
   const sameProfile = existsSync(stamp) && readFileSync(stamp, "utf8") === profile;
   if (sameProfile && !isOutdated(stamp, compiled)) return;
@@ -26,11 +27,15 @@ function compile(profile, folder, pack) {
   writeFileSync(stamp, profile);
 }
 
+function optimise(wasm) {
+  run("wasm-opt", [wasm, "-O2", "--strip-debug", "-o", wasm]);
+}
+
 /** A quick core builds in seconds, but is larger and slower. */
 export function buildCore({ quick }) {
   say(`Compiling the core to WebAssembly${quick ? ", without optimising" : ", for speed"}`);
   compile(quick ? "quick" : "wasm", GENERATED, (wasm) => {
-    if (!quick) run("wasm-opt", [wasm, "-O2", "--strip-debug", "-o", wasm]);
+    if (!quick) optimise(wasm);
     // Compressed before it is inlined, because base64 compresses badly.
     writeFileSync(`${wasm}.gz`, gzipSync(readFileSync(wasm), { level: quick ? 1 : 9 }));
   });
@@ -41,6 +46,11 @@ function buildSmallCore({ quick }) {
   if (quick) return rmSync(SMALL, { recursive: true, force: true });
   say("Compiling the element's core, for size");
   compile("small", SMALL, (wasm) => run("node", ["scripts/shrink.mjs", wasm]));
+}
+
+export function buildLayoutBench() {
+  say("Compiling the layout alone to WebAssembly");
+  compile("wasm", "target/bench/layout", optimise, "phiscope-bench-layout");
 }
 
 /** dist/analyze.d.ts, and beside it the types that come from the Rust. */

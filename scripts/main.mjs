@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { CHROMIUM_FLAGS } from "../tests/browser/chromium.mjs";
-import { buildApp, buildCore } from "./build.mjs";
+import { buildApp, buildCore, buildLayoutBench } from "./build.mjs";
 import { run, say } from "./shell.mjs";
 import { siteEnvironment } from "./site-tools.mjs";
 import { browser, npmPackages, wasmEnvironment, wasmPack } from "./tools.mjs";
@@ -73,10 +73,29 @@ const tasks = {
   screenshot: () => drive("Taking docs/screenshot.png", "node", ["tests/browser/screenshot.mjs"]),
   bench() {
     tasks["bench-cli"]();
+    tasks["bench-api"]();
+    tasks["bench-layout"]();
+    tasks["bench-graph"]();
+    tasks["bench-open"]();
     tasks["bench-app"]();
     tasks["bench-element"]();
   },
   "bench-cli": () => run("node", ["tests/bench/time.mjs"]),
+  "bench-api"() {
+    buildApp(options);
+    say("Timing analyze()");
+    run("node", ["tests/bench/api.mjs"]);
+  },
+  "bench-layout"() {
+    buildLayoutBench();
+    say("Laying out beside Graphviz");
+    run("node", ["tests/bench/layout/graphviz.mjs", ...args]);
+  },
+  "bench-graph"() {
+    buildLayoutBench();
+    drive("Drawing beside iongraph", "node", ["tests/browser/bench-graph.mjs"]);
+  },
+  "bench-open": () => drive("Timing a new text", "node", ["tests/browser/bench-open.mjs"]),
   "bench-record": () => run("node", ["tests/bench/record.mjs", ...args]),
   compare: () => run("node", ["tests/bench/compare.mjs", ...args]),
   "bench-app": () => drive("Timing the app", "node", ["tests/browser/bench.mjs"]),

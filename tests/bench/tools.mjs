@@ -22,3 +22,13 @@ export function printTable(rows) {
   const pad = (cell, column) => `${cell}`[column ? "padStart" : "padEnd"](widths[column]);
   for (const row of rows) console.log(row.map(pad).join("  ").trimEnd());
 }
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const ratio = (slow, fast) => `${(slow / fast).toFixed(1)}x`;
+
+/** The milliseconds that `work` takes. */
+export function timed(work) {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
