@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { CHROMIUM_FLAGS } from "../tests/browser/chromium.mjs";
 import { buildApp, buildCore, buildLayoutBench } from "./build.mjs";
+import { fuzz, openLinks } from "./fuzz.mjs";
 import { run, say } from "./shell.mjs";
 import { siteEnvironment } from "./site-tools.mjs";
 import { browser, npmPackages, wasmEnvironment, wasmPack } from "./tools.mjs";
@@ -59,7 +60,9 @@ const tasks = {
     run("cargo", ["test", "--no-fail-fast"]);
     testBoundary(browser());
     tasks["test-app"]();
+    openLinks({ links: 400 });
   },
+  fuzz: () => fuzz(args),
   "test-wasm": () => testBoundary(browser()),
   "test-app": () =>
     drive(
@@ -103,7 +106,8 @@ const tasks = {
   lint() {
     say("Checking the Rust");
     run("cargo", ["fmt", "--all", "--check"]);
-    run("cargo", ["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"]);
+    const everything = ["--workspace", "--all-targets", "--features", "phiscope-fuzz/guided"];
+    run("cargo", ["clippy", ...everything, "--", "-D", "warnings"]);
     buildCore(options);
     say("Checking the TypeScript, the scripts and the styles");
     run("biome", ["ci", "--error-on-warnings"]);

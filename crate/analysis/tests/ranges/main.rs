@@ -8,16 +8,17 @@ mod constants;
 mod llvm_loops;
 mod tangles;
 mod transfer;
+mod witness;
 
-use cranelift_entity::SecondaryMap;
 use expect_test::{Expect, expect};
 use fastrand::Rng;
 use phiscope_analysis::guards::Guards;
 use phiscope_analysis::ranges::Program;
 use phiscope_analysis::{Dominators, Evolutions, Loops, Pis, Ranges, Sign};
-use phiscope_ir::{Edge, Function, Language, Module, Op, Value};
-use phiscope_run::{Datum, Machine, Observer, Options};
+use phiscope_ir::{Function, Language, Module, Op};
+use phiscope_run::{Datum, Machine, Options};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
+use witness::Witness;
 
 fn solved(source: &str, language: Language) -> (Module, Function, Pis, Ranges) {
     let parsed = phiscope_parse::parse(source, language);
@@ -31,53 +32,6 @@ fn solved(source: &str, language: Language) -> (Module, Function, Pis, Ranges) {
     let pis = Pis::new(Guards { f: &f, dominators, origins: &evolutions.origins });
     let ranges = Ranges::new(Program { f: &f, dominators, loops, evolutions, pis: &pis });
     (parsed.module, f, pis, ranges)
-}
-
-/// Checks each result, and each operand under the name that the pis give it.
-struct Witness<'a> {
-    f: &'a Function,
-    dominators: &'a Dominators,
-    pis: &'a Pis,
-    ranges: &'a Ranges,
-    values: SecondaryMap<Value, Option<u128>>,
-    fault: Option<String>,
-    /// How often a pi that rules something out was put to the test.
-    telling: u64,
-}
-
-impl Witness<'_> {
-    fn expect(&mut self, name: Value, number: Option<u128>) {
-        let Some((range, number)) = self.ranges.of(name).zip(number) else { return };
-        self.telling += u64::from(self.pis.get(name).is_some() && !range.is_full());
-        if !range.contains(number) {
-            let original = self.f.name_of(self.pis.original(name));
-            self.fault.get_or_insert(format!("{name} `{original}` is {number}, outside {range:?}"));
-        }
-    }
-}
-
-impl Observer for Witness<'_> {
-    fn edge(&mut self, edge: Edge) {
-        if !self.ranges.can_take(edge) || !self.ranges.can_run(self.f[edge].to) {
-            self.fault.get_or_insert(format!("{:?} is taken", self.f[edge]));
-        }
-        self.pis.on(edge).for_each(|pi| self.expect(pi, self.values[self.pis.original(pi)]));
-    }
-
-    fn value(&mut self, value: Value, datum: Datum) {
-        let f = self.f;
-        if !matches!(f[value].op, Op::Phi(_)) && !f.is_marker(value) {
-            for (&operand, &name) in f.operands(value).iter().zip(self.pis.operands(f, value)) {
-                self.expect(name, self.values[operand]);
-                let seen = self.ranges.seen_by(f, self.dominators, value, name);
-                if seen.zip(self.values[operand]).is_some_and(|(range, it)| !range.contains(it)) {
-                    self.fault.get_or_insert(format!("{value} sees {name} outside {seen:?}"));
-                }
-            }
-        }
-        self.values[value] = datum.int().ok();
-        self.expect(value, self.values[value]);
-    }
 }
 
 fn rounds() -> u64 {
@@ -96,8 +50,7 @@ fn check_runs(
         let dominators = &Dominators::new(f);
         let mut machine = Machine::new(module, Options { steps: 800, ..Options::default() });
         for input in inputs {
-            let (values, fault) = Default::default();
-            let mut witness = Witness { f, dominators, pis, ranges, values, fault, telling: 0 };
+            let mut witness = Witness::new(f, dominators, pis, ranges);
             _ = machine.call(
                 f,
                 &Vec::from_iter(input.iter().copied().map(Datum::Int)),

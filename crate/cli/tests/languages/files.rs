@@ -10,7 +10,7 @@ use phiscope_transform::Flavor;
 
 use crate::{Sample, in_ssa, outcome_in_every_form, read, read_clean, samples, written};
 
-pub const FOLDERS: [&str; 4] = ["tests/c", "tests/notation", "tests/bril", "public/examples"];
+const FOLDERS: [&str; 4] = ["tests/c", "tests/notation", "tests/bril", "public/examples"];
 
 fn report(source: &str, language: Language) -> String {
     let (parsed, mut report) = (read(source, language), String::new());

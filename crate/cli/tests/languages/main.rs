@@ -1,12 +1,9 @@
 //! C, textbook notation and Bril, from the text to a run and back to text.
 
 mod bril_dominators;
-mod damaged;
 mod files;
 mod generator;
 mod limits;
-#[path = "../mutation/mod.rs"]
-mod mutation;
 mod random;
 
 use std::fs;

@@ -3,6 +3,8 @@
 use phiscope_figure::*;
 use proptest::prelude::*;
 
+use crate::invariants::holds;
+
 pub fn card(index: usize, rows: usize) -> Card {
     let text = vec![Run::plain("x = y + 1;".repeat(1 + index * 7 % 11 / 4))];
     Card {
@@ -79,11 +81,6 @@ fn reached(figure: &Figure, from: usize, is_allowed: impl Fn(usize) -> bool) -> 
         }
     }
     is_reached
-}
-
-pub fn holds(figure: &Figure, region: usize, card: usize) -> bool {
-    std::iter::successors(figure.cards[card].region, |&inner| figure.regions[inner].parent)
-        .any(|around| around == region)
 }
 
 /// Adds an arc from each of the given cards to the header of each loop around it.

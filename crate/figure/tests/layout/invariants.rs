@@ -2,7 +2,10 @@
 
 use phiscope_figure::*;
 
-use crate::graphs::holds;
+pub fn holds(figure: &Figure, region: usize, card: usize) -> bool {
+    std::iter::successors(figure.cards[card].region, |&inner| figure.regions[inner].parent)
+        .any(|around| around == region)
+}
 
 /// Whether two rectangles share more than a border. One may be a line.
 pub fn overlap(a: Rect, b: Rect) -> bool {

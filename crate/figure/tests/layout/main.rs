@@ -3,7 +3,8 @@ mod invariants;
 mod markup;
 mod trees;
 
-use graphs::{add_arcs, any_figure, card, edge, holds, plain, with_regions};
+use graphs::{add_arcs, any_figure, card, edge, plain, with_regions};
+use invariants::holds;
 use invariants::{check, check_legible};
 use phiscope_figure::*;
 use proptest::prelude::*;

@@ -73,6 +73,9 @@ impl<'s> Reader<'s> {
         {
             return fault(span, "expected a name of letters, digits, `_`, `%` and `.`");
         }
+        if text.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+            return fault(span, "expected a name that starts with a letter, `_` or `%`");
+        }
         Ok(Word { text, span })
     }
 
