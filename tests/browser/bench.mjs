@@ -1,7 +1,4 @@
 // The page's side of `npm run bench`.
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { analyze, initSync } from "../../web/generated/core.js";
 import { modulePath } from "../bench/modules.mjs";
 import { withApp } from "./app.mjs";
 import { loops } from "./fixtures.mjs";
@@ -22,40 +19,27 @@ const LESSONS = [
   ["Recurrences"],
   ["Run"],
 ];
-const SAMPLES = 30;
+const INPUTS = 20;
+/** An input's time is the median of so many tries, as the machine stalls now and then. */
+const TRIES = 3;
 /** Long enough for the source to turn to the step's line. */
 const REST_MS = 100;
 
 const sorted = (values) => values.toSorted((a, b) => a - b);
 const median = (values) => sorted(values)[values.length >> 1];
 
-function report(label, samples, measure, goal) {
-  const values = samples.map((sample) => sample[measure]);
-  const [middle, worst] = [median(values), Math.max(...values)].map((ms) =>
-    ms.toFixed(1).padStart(6),
-  );
-  console.log(`  ${label.padEnd(52)} median ${middle} ms, worst ${worst} ms  (goal ${goal})`);
+function row(label, ...cells) {
+  console.log(label.padEnd(54) + cells.map((cell) => `${cell}`.padStart(8)).join(""));
 }
 
-function againstOpt(path) {
-  const time = (work) => {
-    const start = performance.now();
-    work();
-    return performance.now() - start;
-  };
-  const source = readFileSync(path, "utf8");
-  const args = ["-passes=mem2reg,print<scalar-evolution>", "-disable-output", path];
-  const rounds = Array.from({ length: 11 }, () => ({
-    ours: time(() => analyze(source)),
-    theirs: time(() => execFileSync("opt-22", args, { stdio: "ignore" })),
-  }));
-  const [ours, theirs] = ["ours", "theirs"].map((side) =>
-    median(rounds.map((round) => round[side])),
-  );
-  const [first, ratio] = [rounds[0].ours.toFixed(0), (theirs / ours).toFixed(1)];
-  console.log(
-    `  WebAssembly ${ours.toFixed(0)} ms (${first} at first), opt-22 ${theirs.toFixed(0)} ms: ${ratio}x  (goal 4x)`,
-  );
+const heading = (label) => row(label, "median", "worst", "any try", "goal");
+
+/** `inputs` has the tries of each. */
+function report(label, inputs, measure, goal) {
+  const tries = inputs.map((samples) => [samples].flat().map((sample) => sample[measure]));
+  const times = tries.map(median);
+  const cells = [median(times), Math.max(...times), Math.max(...tries.flat())];
+  row(`  ${label}`, ...cells.map((ms) => ms.toFixed(1)), goal);
 }
 
 async function drawEveryFunction(browser, app) {
@@ -72,13 +56,18 @@ async function drawEveryFunction(browser, app) {
   report("drawing each function: the page's longest task", samples, "longest", 50);
 }
 
-const repeatedly = (browser, app, input, action, prepare) =>
-  traced(browser, app, async (measure) => {
-    for (let index = 1; index <= SAMPLES; index++) {
+/** Goes through the inputs, numbered from 1, again and again. Returns the tries of each. */
+async function repeatedly(browser, app, input, action, { prepare, inputs = INPUTS } = {}) {
+  const samples = await traced(browser, app, async (measure) => {
+    for (let count = 0; count < inputs * TRIES; count++) {
+      const index = 1 + (count % inputs);
       await prepare?.(index);
       await measure(() => action(index), input);
     }
   });
+  const triesOf = (_, place) => samples.filter((_, count) => count % inputs === place);
+  return Array.from({ length: inputs }, triesOf);
+}
 
 async function stepThrough(browser, app, [view, lesson]) {
   const { mouse, keyboard } = app.page;
@@ -91,19 +80,18 @@ async function stepThrough(browser, app, [view, lesson]) {
     await mouse.move(x + share * width, y + 9);
     await app.page.waitForTimeout(REST_MS);
   };
-  const jumps = await repeatedly(
-    browser,
-    app,
-    "pointerdown",
-    () => mouse.down(),
-    (index) => aim((index * 0.618) % 1),
-  );
-  await aim(0.8);
-  await mouse.down();
-  await aim(0.8);
-  const backwards = Number(await app.scrubber.getAttribute("aria-valuemax")) < 5 * SAMPLES;
+  const jumps = await repeatedly(browser, app, "pointerdown", () => mouse.down(), {
+    prepare: (index) => aim((index * 0.618) % 1),
+  });
+  const rewind = async (index) => {
+    if (index > 1) return;
+    await aim(0.8);
+    await mouse.down();
+    await aim(0.8);
+  };
+  const backwards = Number(await app.scrubber.getAttribute("aria-valuemax")) < 5 * INPUTS;
   const step = (index) => keyboard.press(backwards && index % 2 ? "ArrowLeft" : "ArrowRight");
-  const steps = await repeatedly(browser, app, "keydown", step);
+  const steps = await repeatedly(browser, app, "keydown", step, { prepare: rewind });
   report(`${lesson ?? view}: a jump`, jumps, "work", 16);
   report(`${lesson ?? view}: a step`, steps, "work", 16);
   return jumps;
@@ -122,17 +110,8 @@ async function moveAbout(browser, app) {
   await app.graph.hover();
   report("a pan", await repeatedly(browser, app, "wheel", () => mouse.wheel(0, 120)), "work", 16);
   await keyboard.down("Control");
-  for (const [way, delta] of [
-    ["out", 25],
-    ["in", -25],
-  ]) {
-    report(
-      `a zoom ${way}`,
-      await repeatedly(browser, app, "wheel", () => mouse.wheel(0, delta)),
-      "work",
-      16,
-    );
-  }
+  const zoom = (index) => mouse.wheel(0, index <= 30 ? 25 : -25);
+  report("a zoom", await repeatedly(browser, app, "wheel", zoom, { inputs: 60 }), "work", 16);
   await keyboard.up("Control");
 }
 
@@ -160,37 +139,30 @@ async function editMatrix(browser, app) {
   await app.panel.getByRole("combobox", { name: "Interchange" }).selectOption({ index: 2 });
   await app.settled();
   await app.panel.getByRole("spinbutton", { name: "Row 1, column 1" }).focus();
-  const press = (index) => app.page.keyboard.press(index % 6 < 3 ? "ArrowUp" : "ArrowDown");
+  const press = (index) => app.page.keyboard.press(index % 4 < 2 ? "ArrowUp" : "ArrowDown");
   const samples = await repeatedly(browser, app, "keydown", press);
   report("an edit of the matrix", samples, "work", 50);
 }
 
 /** Each can be run alone: `npm run bench-app -- lessons`. */
 const PARTS = {
-  async analysis() {
-    initSync({ module: readFileSync("web/generated/core_bg.wasm") });
-    for (const name of Object.keys(MODULES)) {
-      console.log(`Analysing ${name}`);
-      againstOpt(modulePath(name));
-    }
-  },
   lessons: () =>
     withApp(async (app, browser) => {
-      console.log("A C function of 200 lines");
+      heading("A C function of 200 lines");
       await app.open("long.c", loops(22));
       for (const view of ["Graph", "SSA", "Recurrences"]) await type(browser, app, view);
       await stepThroughAll(browser, app, LESSONS);
     }),
   nests: () =>
     withApp(async (app, browser) => {
-      console.log("A nest of three loops");
+      heading("A nest of three loops");
       await app.open("cube.c", CUBE);
       await editMatrix(browser, app);
     }),
   real: () =>
     withApp(async (app, browser) => {
       for (const [name, largest] of Object.entries(MODULES)) {
-        console.log(`${name}, and its function ${largest}`);
+        heading(`${name}, and its function ${largest}`);
         const opening = await traced(browser, app, (measure) =>
           measure(() => app.openPath(modulePath(name))),
         );
@@ -204,7 +176,7 @@ const PARTS = {
     withApp(async (app, browser) => {
       for (const count of [167, 834]) {
         await app.open(`${count}.c`, loops(count));
-        console.log(`A C function of ${await app.blocks.count()} blocks`);
+        heading(`A C function of ${await app.blocks.count()} blocks`);
         await stepThroughAll(browser, app, LESSONS.slice(0, 3));
         await moveAbout(browser, app);
       }

@@ -31,6 +31,20 @@ test("drag and wheel pan, the buttons and Ctrl+wheel zoom, and Fit undoes it all
   expect(await place(app, "head")).toEqual(start);
 });
 
+test("a click beside a row picks it, and one on the strip picks the block", async ({
+  app,
+  page,
+}) => {
+  await app.open("count.ll", counter());
+  await app.view("Graph");
+  const { x, y, width } = await place(app, "head");
+  const row = await app.block("head").locator(".code").last().boundingBox();
+  await page.mouse.click(x + width - 4, row.y + row.height / 2);
+  await expect(page.locator(".cm-line.marked")).toHaveText([/br i1/]);
+  await page.mouse.click(x + width / 2, y + 8);
+  await expect(page.locator(".cm-line.marked").first()).toHaveText("head:");
+});
+
 test("the keyboard pans, zooms, fits and picks", async ({ app }) => {
   await app.open("count.ll", counter());
   await app.view("Graph");

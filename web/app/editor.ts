@@ -14,6 +14,7 @@ import {
   type Source,
   subjectName,
 } from "../core/session";
+import type { SourceRange } from "../generated/core";
 import { type Draft, draftOf, origin, replacement, setOrigin, tracking } from "./draft";
 import type { Drafts } from "./drafts";
 import { highlighting } from "./languages";
@@ -158,7 +159,10 @@ export class Editor {
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
-  /** Scrolling draws a screenful of lines, which takes much of a frame, so it waits for the lesson to rest. */
+  /**
+   * Scrolling draws a screenful of lines, which takes much of a frame, so it waits for the lesson to rest.
+   * Marks that could not be seen before then wait with it.
+   */
   private followPicture(picture: Picture | undefined): void {
     const { view, shown } = this;
     const isStep =
@@ -167,7 +171,9 @@ export class Editor {
     clearTimeout(this.turning);
     if (isStep && this.isCurrent(picture.reading)) {
       this.shown = picture;
-      view.dispatch({ effects: showMarks(view.state, picture.marks) });
+      const isSeen = picture.marks.some(({ range }) => this.isInSight(range));
+      if (isSeen) view.dispatch({ effects: showMarks(view.state, picture.marks) });
+      this.hideMarks(!isSeen);
       this.turning = setTimeout(() => this.showPicture(picture), REST_MS);
     } else {
       this.showPicture(picture);
@@ -176,6 +182,7 @@ export class Editor {
 
   private showPicture(picture: Picture | undefined): void {
     const { view, shown } = this;
+    this.hideMarks(false);
     if (!picture || !this.isCurrent(picture.reading)) {
       view.dispatch({ effects: showMarks(view.state, []) });
       return;
@@ -192,6 +199,20 @@ export class Editor {
       else if (mark !== undefined) effects.push(this.scroll(mark, "nearest"));
     }
     view.dispatch({ effects });
+  }
+
+  private isInSight({ from, to }: SourceRange): boolean {
+    const { view } = this;
+    const { scrollTop, clientHeight } = view.scrollDOM;
+    return (
+      view.lineBlockAt(from).top < scrollTop + clientHeight &&
+      scrollTop < view.lineBlockAt(to).bottom + view.documentPadding.top
+    );
+  }
+
+  /** By a class, as any update of the editor measures its text. */
+  private hideMarks(areOutdated: boolean): void {
+    this.view.scrollDOM.classList.toggle("outdated-marks", areOutdated);
   }
 
   private scroll(

@@ -1,6 +1,6 @@
 import type { KeyEntry } from "../generated/core";
 import { memo } from "./memo";
-import { plainText, Text } from "./Text";
+import { plainText, styled } from "./Text";
 
 const Entry = memo(({ sample, meaning }: KeyEntry) => (
   <>
@@ -8,13 +8,9 @@ const Entry = memo(({ sample, meaning }: KeyEntry) => (
       // The core escapes every name.
       <dt dangerouslySetInnerHTML={{ __html: sample.svg }} />
     ) : (
-      <dt>
-        <Text prose={sample.text} />
-      </dt>
+      <dt>{styled(sample.text)}</dt>
     )}
-    <dd>
-      <Text prose={meaning} />
-    </dd>
+    <dd>{styled(meaning)}</dd>
   </>
 ));
 

@@ -8,21 +8,15 @@ import { Icon } from "./Icon";
 import { memo } from "./memo";
 import { Quiz } from "./Quiz";
 import { Svg } from "./Svg";
-import { Text, withPhi } from "./Text";
+import { styled, withPhi } from "./Text";
 import { Banner, Commands, MatrixProduct } from "./transformation";
 
 function Paragraph({ prose, class: look }: { prose: Prose; class?: string }): VNode {
-  return (
-    <p class={look}>
-      <Text prose={prose} />
-    </p>
-  );
+  return <p class={look}>{styled(prose)}</p>;
 }
 
 const Line = memo(({ prose, current }: { prose: Prose; current: boolean }) => (
-  <li aria-current={current}>
-    <Text prose={prose} />
-  </li>
+  <li aria-current={current}>{styled(prose)}</li>
 ));
 
 function body({ content, session }: { content: Content; session: Session }): VNode {
@@ -49,9 +43,7 @@ function body({ content, session }: { content: Content; session: Session }): VNo
         <dl class="facts">
           {content.value.flatMap(({ label, value }) => [
             <dt>{withPhi(label)}</dt>,
-            <dd>
-              <Text prose={value} />
-            </dd>,
+            <dd>{styled(value)}</dd>,
           ])}
         </dl>
       );

@@ -22,7 +22,6 @@ export function withPhi(text: string): ComponentChildren {
     .map((piece, index) => (index % 2 ? <i class="greek">{piece}</i> : piece));
 }
 
-/** Not a component, as a panel has hundreds and a step must be quick. */
 function piece(run: Run): ComponentChildren {
   const { font, tone, series, subscript, superscript } = run;
   const look = `font-${font} tone-${tone} ${seriesClass(series)}`;
@@ -41,4 +40,9 @@ function piece(run: Run): ComponentChildren {
   );
 }
 
-export const Text = memo(({ prose }: { prose: Prose }) => prose.map(piece));
+/** Not a component, as a panel has hundreds and a step must be quick. */
+export function styled(prose: Prose): ComponentChildren {
+  return prose.map(piece);
+}
+
+export const Text = memo(({ prose }: { prose: Prose }) => styled(prose));

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Session } from "../core/session";
 import type { ListItem, Prose, Stack, TableRow } from "../generated/core";
 import { memo } from "./memo";
-import { Text } from "./Text";
+import { styled } from "./Text";
 
 /** Scrolls `box`, and never the page around it, until what is current in it shows. */
 export function revealCurrent(box: HTMLElement, selector = '[aria-current="true"]'): void {
@@ -65,11 +65,7 @@ function Item({ item, session }: { item: ListItem; session: Session }): VNode {
     class: "item",
     style: { "--depth": Math.min(depth, 8) },
     "aria-current": selected,
-    children: [label, detail].map((prose) => (
-      <span>
-        <Text prose={prose} />
-      </span>
-    )),
+    children: [label, detail].map((prose) => <span>{styled(prose)}</span>),
   };
   return action ? (
     <button type="button" onClick={() => session.act(action)} {...props} />
@@ -89,9 +85,7 @@ export function List({ items, session }: { items: ListItem[]; session: Session }
 const Row = memo(({ cells, current, cell: Cell }: Partial<TableRow> & { cell: "th" | "td" }) => (
   <tr aria-current={current}>
     {cells?.map((prose) => (
-      <Cell>
-        <Text prose={prose} />
-      </Cell>
+      <Cell>{styled(prose)}</Cell>
     ))}
   </tr>
 ));
@@ -122,13 +116,7 @@ export function Table({ head, rows }: { head: Prose[]; rows: TableRow[] }): VNod
 export function Chips({ chips }: { chips: Prose[] }): VNode {
   return (
     <Excerpt class="chips" items={chips} current={-1}>
-      {(shown) =>
-        shown.map((chip) => (
-          <span>
-            <Text prose={chip} />
-          </span>
-        ))
-      }
+      {(shown) => shown.map((chip) => <span>{styled(chip)}</span>)}
     </Excerpt>
   );
 }
@@ -140,14 +128,10 @@ const Pile = memo(({ name, entries, note, fresh }: Stack) => {
   const hidden = entries.length > STACK_HEIGHT ? entries.length - STACK_HEIGHT + 1 : 0;
   return (
     <figure class={fresh ? "stack fresh" : "stack"} aria-current={note !== ""}>
-      <figcaption>
-        <Text prose={name} />
-      </figcaption>
+      <figcaption>{styled(name)}</figcaption>
       {hidden > 0 && <div class="below">{hidden} more</div>}
       {entries.slice(hidden).map((entry) => (
-        <div>
-          <Text prose={entry} />
-        </div>
+        <div>{styled(entry)}</div>
       ))}
       {note && <small>{note}</small>}
     </figure>
@@ -155,8 +139,9 @@ const Pile = memo(({ name, entries, note, fresh }: Stack) => {
 });
 
 export function Stacks({ stacks }: { stacks: Stack[] }): VNode {
+  const current = stacks.findIndex((stack) => stack.note !== "");
   return (
-    <Excerpt class="stacks" items={stacks} current={stacks.findIndex((stack) => stack.note !== "")}>
+    <Excerpt class="stacks" items={stacks} current={current}>
       {(shown) => shown.map((stack) => <Pile {...stack} />)}
     </Excerpt>
   );

@@ -37,7 +37,7 @@ function spoken(stop: Element): string {
   const isBlock = stop.hasAttribute("data-block");
   const texts: Iterable<Element> = stop.matches("text")
     ? [stop]
-    : stop.querySelectorAll(isBlock ? ":scope > text:not(.code, .number)" : "title, text");
+    : stop.querySelectorAll(isBlock ? ".labels text" : "title, text");
   const words = Array.from(texts, (text) => text.textContent).join(" ");
   const states = Array.from(stop.classList, (name) => STATES[name]);
   const exits = stop.getAttribute("data-leads");

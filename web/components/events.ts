@@ -6,8 +6,17 @@ export function nearest(event: Event, attribute: string): string | undefined {
   return (event.target as Element).closest(`[${attribute}]`)?.getAttribute(attribute) ?? undefined;
 }
 
-export function pickClicked(session: Session, event: Event): void {
-  const pick = nearest(event, "data-pick");
+/** The row beside which a card was clicked. A shape of its own to catch that would slow every step. */
+function rowBeside({ target, clientY }: MouseEvent): Element | undefined {
+  const rows = (target as Element).closest("[data-block]")?.querySelectorAll("[data-pick]");
+  return [...(rows ?? [])].find((row) => {
+    const { top, bottom } = row.getBoundingClientRect();
+    return top - 1 <= clientY && clientY <= bottom + 1;
+  });
+}
+
+export function pickClicked(session: Session, event: MouseEvent): void {
+  const pick = rowBeside(event)?.getAttribute("data-pick") ?? nearest(event, "data-pick");
   if (pick !== undefined) choosePick(session, pick);
 }
 

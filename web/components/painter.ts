@@ -19,10 +19,11 @@ class Press {
   /** How many characters it was given. */
   spent = 0;
   private markup = "";
-  private readonly takers: ((group: Element) => void)[] = [];
+  private readonly takers: ((element: Element) => void)[] = [];
 
-  add(markup: string, take: (group: Element) => void): void {
-    this.markup += `<g>${markup}</g>`;
+  /** `markup` is one element. */
+  add(markup: string, take: (element: Element) => void): void {
+    this.markup += markup;
     this.takers.push(take);
     this.spent += markup.length;
   }
@@ -30,8 +31,8 @@ class Press {
   run(): void {
     const holder = document.createElementNS(SVG, "g");
     if (this.markup) holder.innerHTML = this.markup;
-    const groups = [...holder.children];
-    for (const [index, take] of this.takers.entries()) take(groups[index] as Element);
+    const elements = [...holder.children];
+    for (const [index, take] of this.takers.entries()) take(elements[index] as Element);
   }
 }
 
@@ -49,17 +50,22 @@ class Slot {
     if (isSameFrame && rows.length === before.length) {
       for (const [index, row] of rows.entries()) {
         if (row === before[index]) continue;
-        press.add(row, (group) => {
-          this.group.querySelector("[data-rows]")?.children[index]?.replaceWith(group);
-        });
+        press.add(row, (element) => this.list()?.children[index]?.replaceWith(element));
       }
-      return;
+    } else if (isSameFrame && rows.length === 0) {
+      this.list()?.remove();
+    } else {
+      const list = rows.length > 0 ? `<g data-rows="">${rows.join("")}</g>` : "";
+      const markup = part.head + list + part.tail;
+      press.add(part.key === undefined ? `<g>${markup}</g>` : markup, (element) => {
+        this.group.replaceWith(element);
+        this.group = element;
+      });
     }
-    const list = rows.length > 0 ? `<g data-rows=""><g>${rows.join("</g><g>")}</g></g>` : "";
-    press.add(part.head + list + part.tail, (group) => {
-      this.group.replaceWith(group);
-      this.group = group;
-    });
+  }
+
+  private list(): Element | null {
+    return this.group.querySelector("[data-rows]");
   }
 }
 

@@ -8,6 +8,8 @@ export class Part {
   /** Its markup before and after its rows. */
   readonly head: string;
   readonly tail: string;
+  /** A part that has one is one element. */
+  readonly key: string | undefined;
   /** A card's rows fill it from top to bottom. */
   readonly box: Rect | undefined;
   private split: string[] | undefined;
@@ -16,6 +18,7 @@ export class Part {
     const tab = line.indexOf("\t");
     this.head = tab < 0 ? line : line.slice(0, tab);
     this.tail = tab < 0 ? "" : line.slice(line.lastIndexOf("\t") + 1);
+    this.key = /^<[^>]* data-key="([^"]*)"/.exec(line)?.[1];
     const place = /^<[^>]* data-box="([^"]*)"/.exec(line)?.[1];
     if (place === undefined) return;
     const [x = 0, y = 0, width = 0, height = 0] = place.split(" ").map(Number);
@@ -44,12 +47,9 @@ export interface Drawing {
 export function toDrawing(svg: string): Drawing {
   const start = svg.indexOf(">") + 1;
   const lines = svg.slice(start, svg.lastIndexOf("</svg>")).trim().split("\n");
-  const keys = new Map<string, number>();
-  for (const [index, line] of lines.entries()) {
-    const key = /^<[^>]* data-key="([^"]*)"/.exec(line)?.[1];
-    if (key !== undefined) keys.set(key, index);
-  }
   const parts = lines.map((line) => new Part(line));
+  const keys = new Map<string, number>();
+  for (const [index, { key }] of parts.entries()) if (key !== undefined) keys.set(key, index);
   return { root: svg.slice(0, start), parts, keys, isSmall: svg.length <= SMALL };
 }
 

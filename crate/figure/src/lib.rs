@@ -2,7 +2,7 @@
 //!
 //! A caller describes a [`Figure`], computes its [`Layout`] once, and then draws any step
 //! of a lesson on that layout, whole or as [`Patch`]es. The markup has classes and no
-//! colours: those are in tokens.css and figure.css, beside this file.
+//! colours: those are in tokens.css and styles/, beside this file.
 
 mod figure;
 mod fold;

@@ -25,7 +25,7 @@ pub const MAX_EDGE_LABEL: i32 = 96;
 pub const NOTE_PADDING: i32 = 10;
 pub const MAX_NOTE_TEXT: i32 = 320;
 
-/// The typeface and size of plain text. They must agree with figure.css.
+/// The typeface and size of plain text. They must agree with the styles.
 #[derive(Clone, Copy)]
 pub struct Font {
     pub is_code: bool,

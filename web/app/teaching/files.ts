@@ -1,5 +1,5 @@
 // A picture as a file of its own, in the theme and the typefaces of the page.
-import styles from "../../../crate/figure/src/figure.css?raw";
+import styles from "../../../crate/figure/src/figure.css?inline";
 import fonts from "../fonts.css?inline";
 
 /** Pixels of a PNG for each of the figure's, which is 288 to the inch. */

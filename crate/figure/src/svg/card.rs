@@ -14,7 +14,7 @@ const SHAPES: [&str; COLORS] = [
     "m0-5 5 5-5 5-5-5",
 ];
 
-/// Tabs part the labels and each row from the frame, so that the page can leave out what is
+/// The labels and each row are one element between tabs, so that the page can leave out what is
 /// not in view.
 pub fn card(out: &mut String, key: &str, card: &Card, area: Rect) {
     let (Rect { x, y, width, height }, place) = (area, Boxed(area));
@@ -42,8 +42,9 @@ pub fn card(out: &mut String, key: &str, card: &Card, area: Rect) {
             r#"<path class="strip" d="M0 {STRIP_HEIGHT}v-{side}a6 6 0 0 1 6-6h{flat}a6 6 0 0 1 6 6v{side}z"/>"#
         );
     }
-    out.push('\t');
+    out.push_str("\t<g class=\"labels\">");
     strip_labels(out, card, width, is_all_strip);
+    out.push_str("</g>");
     for (index, content) in card.rows.iter().enumerate() {
         out.push('\t');
         row(out, content, Rect { x: 0, y: row_top(index), width, height: ROW_HEIGHT });
@@ -80,18 +81,17 @@ fn strip_labels(out: &mut String, card: &Card, width: i32, is_all_strip: bool) {
 
 fn row(out: &mut String, row: &Row, area: Rect) {
     let middle = area.y + ROW_HEIGHT / 2;
-    let is_singled_out = matches!(row.state, RowState::Current | RowState::Obstacle);
-    let has_band = is_singled_out || row.color.is_some() || row.pick.is_some();
-    if has_band {
-        out.push_str("<g");
-        match (row.state, row.color) {
-            (RowState::Current, _) => out.push_str(r#" class="now""#),
-            (RowState::Obstacle, _) => out.push_str(r#" class="obstacle""#),
-            (_, Some(color)) => put!(out, r#" class="tinted c{}""#, color % COLORS),
-            _ => {}
+    let look = match (row.state, row.color) {
+        (RowState::Current, _) => Some("now".into()),
+        (RowState::Obstacle, _) => Some("obstacle".into()),
+        (_, color) => color.map(|color| format!("tinted c{}", color % COLORS)),
+    };
+    match look {
+        Some(look) => {
+            put!(out, r#"<g class="{look}"{}>"#, Picked(&row.pick));
+            rect(out, "band", area, 0);
         }
-        put!(out, "{}>", Picked(&row.pick));
-        rect(out, "band", area, 0);
+        None => put!(out, "<g{}>", Picked(&row.pick)),
     }
     match (row.state, row.color) {
         (RowState::Current, _) => pointer(out, point(7, middle)),
@@ -104,9 +104,7 @@ fn row(out: &mut String, row: &Row, area: Rect) {
     if let Some(number) = row.disc {
         disc(out, number, point(area.width - 15, middle));
     }
-    if has_band {
-        out.push_str("</g>");
-    }
+    out.push_str("</g>");
 }
 
 /// The − that folds a loop or the + that unfolds it. Only a page shows it.

@@ -1,7 +1,13 @@
 //! A picture as a file of its own.
 
 const TOKENS: &str = include_str!("../tokens.css");
-const STYLES: &str = include_str!("../figure.css");
+const STYLES: &str = concat!(
+    include_str!("../styles/text.css"),
+    include_str!("../styles/cards.css"),
+    include_str!("../styles/graph.css"),
+    include_str!("../styles/diagrams.css"),
+    include_str!("../styles/nests.css"),
+);
 
 /// Puts the styles inside the picture, in their light colours, and paper behind it. Only
 /// browsers know CSS variables, so each is replaced by its value.

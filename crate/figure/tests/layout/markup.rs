@@ -43,6 +43,20 @@ fn each_block_loop_and_edge_has_one_hook() {
 }
 
 #[test]
+fn each_part_and_each_row_is_one_element() {
+    let mut figure = sample("head");
+    figure.cards[1].rows[0].disc = Some(1);
+    let svg = draw(&figure);
+    for part in svg.lines().filter(|line| line.contains("data-key")) {
+        let pieces = Vec::from_iter(part.split('\t'));
+        let rows = pieces.get(1..pieces.len() - 1).unwrap_or_default();
+        for element in rows.iter().chain([&part]) {
+            assert!(Document::parse(element).is_ok(), "{element}");
+        }
+    }
+}
+
+#[test]
 fn text_stays_text() {
     let words = r#""><b a='1'/>&lt;]]>"#;
     let svg = standalone(&draw(&sample(words)));
