@@ -37,12 +37,12 @@ test("a click beside a row picks it, and one on the strip picks the block", asyn
 }) => {
   await app.open("count.ll", counter());
   await app.view("Graph");
-  const { x, y, width } = await place(app, "head");
-  const row = await app.block("head").locator(".code").last().boundingBox();
+  const { x, y, width } = await place(app, "body");
+  const row = await app.block("body").locator(".code").boundingBox();
   await page.mouse.click(x + width - 4, row.y + row.height / 2);
-  await expect(page.locator(".cm-line.marked")).toHaveText([/br i1/]);
+  await expect(app.panel.locator(".headline")).toHaveText("i");
   await page.mouse.click(x + width / 2, y + 8);
-  await expect(page.locator(".cm-line.marked").first()).toHaveText("head:");
+  await expect(app.panel).toContainText("Block B2");
 });
 
 test("the keyboard pans, zooms, fits and picks", async ({ app }) => {
