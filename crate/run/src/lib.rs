@@ -17,7 +17,7 @@ mod strings;
 pub use compute::compute;
 pub use format::show;
 pub use machine::Machine;
-use phiscope_ir::{Block, Edge, Function, Value};
+use phiscope_ir::{Block, Edge, Value};
 pub use stop::{Reason, Stop};
 
 /// What a value holds during a run.
@@ -81,19 +81,13 @@ impl Default for Options {
     }
 }
 
-/// Watches a run. `()` watches nothing, and costs nothing.
+/// Watches the call that a run starts with, and not those that it makes. `()` watches nothing.
 #[allow(unused_variables)]
 pub trait Observer {
-    /// A frame was pushed, the first one included. Its inputs are reported next.
-    fn enter(&mut self, function: &Function) {}
-
-    /// The newest frame returned.
-    fn leave(&mut self) {}
-
     /// An edge is taken. The phis of its target are reported next.
     fn edge(&mut self, edge: Edge) {}
 
-    /// An input, or an instruction other than a terminator, of the newest frame has this result.
+    /// An input, or an instruction other than a terminator, has this result.
     /// A store reports what it stored.
     fn value(&mut self, value: Value, datum: Datum) {}
 

@@ -43,6 +43,11 @@ struct Frame<'m> {
 }
 
 impl Frame<'_> {
+    /// Whether it is the one that an observer watches.
+    fn is_first(&self) -> bool {
+        self.first_register == 0
+    }
+
     fn instruction(&self) -> Option<Value> {
         self.function[self.block].instructions.get(self.position).copied()
     }
@@ -77,6 +82,11 @@ impl<'m> Machine<'m> {
         }
     }
 
+    /// By the last call.
+    pub fn steps_taken(&self) -> u64 {
+        self.options.steps - self.steps_left
+    }
+
     /// Reads a scalar from memory, as a load would.
     pub fn load(&self, address: Datum, ty: Type) -> Result<Datum, Reason> {
         self.memory.load(address.address()?, ty)
@@ -88,7 +98,7 @@ impl<'m> Machine<'m> {
         &mut self,
         function: &'m Function,
         arguments: &[Datum],
-        observer: &mut impl Observer,
+        observer: &mut dyn Observer,
     ) -> Result<Datum, Stop> {
         self.steps_left = self.options.steps;
         self.callers.clear();
@@ -103,11 +113,7 @@ impl<'m> Machine<'m> {
         })
     }
 
-    fn run(
-        &mut self,
-        frame: &mut Frame<'m>,
-        observer: &mut impl Observer,
-    ) -> Result<Datum, Reason> {
+    fn run(&mut self, frame: &mut Frame<'m>, observer: &mut dyn Observer) -> Result<Datum, Reason> {
         let mut operands = Vec::new();
         loop {
             let function = frame.function;
@@ -146,7 +152,6 @@ impl<'m> Machine<'m> {
                     let result = operands.first().copied().unwrap_or(Datum::Undefined);
                     self.registers.truncate(frame.first_register);
                     self.free_slots(frame.first_slot);
-                    observer.leave();
                     let Some(caller) = self.callers.pop() else { return Ok(result) };
                     *frame = caller;
                     result
@@ -187,11 +192,13 @@ impl<'m> Machine<'m> {
         frame: &mut Frame<'m>,
         result: Datum,
         scratch: &mut Vec<Datum>,
-        observer: &mut impl Observer,
+        observer: &mut dyn Observer,
     ) -> Result<(), Reason> {
         let instruction = frame.instruction().ok_or(Reason::Unread)?;
         self.registers[frame.register(instruction)] = result;
-        observer.value(instruction, result);
+        if frame.is_first() {
+            observer.value(instruction, result);
+        }
         let block = &frame.function[frame.block];
         if frame.position + 1 == block.instructions.len()
             && let Some(&edge) = block.succs.first()
@@ -213,7 +220,7 @@ impl<'m> Machine<'m> {
         frame: &Frame<'m>,
         inputs: impl Iterator<Item = Value>,
         arguments: &[Datum],
-        observer: &mut impl Observer,
+        observer: &mut dyn Observer,
     ) -> Result<(), Reason> {
         let function = frame.function;
         let end = frame.first_register + function.values.len() + function.variables.len();
@@ -221,7 +228,6 @@ impl<'m> Machine<'m> {
             return Err(Reason::TooDeep);
         }
         self.registers.resize(end, Datum::Undefined);
-        observer.enter(function);
         let mut arguments = arguments.iter();
         for input in inputs {
             let datum = match (*arguments.next().ok_or(Reason::WrongArguments)?, function[input].ty)
@@ -232,7 +238,9 @@ impl<'m> Machine<'m> {
                 (datum, _) => datum,
             };
             self.registers[frame.register(input)] = datum;
-            observer.value(input, datum);
+            if frame.is_first() {
+                observer.value(input, datum);
+            }
         }
         for (variable, data) in &function.variables {
             if let Some(initial) = data.initial {
@@ -248,10 +256,12 @@ impl<'m> Machine<'m> {
         frame: &mut Frame<'m>,
         edge: Edge,
         incoming: &mut Vec<Datum>,
-        observer: &mut impl Observer,
+        observer: &mut dyn Observer,
     ) -> Result<(), Reason> {
         let (function, block) = (frame.function, frame.function[edge].to);
-        observer.edge(edge);
+        if frame.is_first() {
+            observer.edge(edge);
+        }
         incoming.clear();
         if function.phis(block).next().is_some() {
             let index = function[block].preds.iter().position(|&pred| pred == edge);
@@ -262,7 +272,9 @@ impl<'m> Machine<'m> {
         }
         for (phi, &datum) in function.phis(block).zip(incoming.iter()) {
             self.registers[frame.register(phi)] = datum;
-            observer.value(phi, datum);
+            if frame.is_first() {
+                observer.value(phi, datum);
+            }
         }
         (frame.block, frame.position) = (block, incoming.len());
         Ok(())
@@ -304,7 +316,7 @@ fn choose_edge(
     frame: &Frame,
     op: Op,
     operands: &[Datum],
-    observer: &mut impl Observer,
+    observer: &mut dyn Observer,
 ) -> Result<Edge, Reason> {
     let function = frame.function;
     let edges = &function[frame.block].succs;
@@ -319,7 +331,8 @@ fn choose_edge(
             edges.iter().position(is_case).unwrap_or(0)
         }
         (Op::Choose, _) if edges.len() > 1 => {
-            observer.choose(frame.block).ok_or(Reason::Undetermined)?
+            let chosen = frame.is_first().then(|| observer.choose(frame.block));
+            chosen.flatten().ok_or(Reason::Undetermined)?
         }
         _ => 0,
     };

@@ -39,7 +39,6 @@ struct Touch {
 pub struct Witness<'a> {
     claims: &'a Claims<'a>,
     /// The frames that are open.
-    depth: u32,
     values: SecondaryMap<Value, Option<u128>>,
     trips: SecondaryMap<Loop, i128>,
     starts: SecondaryMap<Value, Option<u128>>,
@@ -55,21 +54,9 @@ pub struct Witness<'a> {
 
 impl<'a> Witness<'a> {
     pub fn new(claims: &'a Claims<'a>) -> Witness<'a> {
-        let (depth, values, trips, starts, touches, by_byte, is_void, fault, meetings, shown) =
+        let (values, trips, starts, touches, by_byte, is_void, fault, meetings, shown) =
             Default::default();
-        Witness {
-            claims,
-            depth,
-            values,
-            trips,
-            starts,
-            touches,
-            by_byte,
-            is_void,
-            fault,
-            meetings,
-            shown,
-        }
+        Witness { claims, values, trips, starts, touches, by_byte, is_void, fault, meetings, shown }
     }
 
     fn nest(&self, id: Loop) -> &'a Nest {
@@ -246,39 +233,29 @@ impl<'a> Witness<'a> {
 }
 
 impl Observer for Witness<'_> {
-    fn enter(&mut self, _: &Function) {
-        self.depth += 1;
-    }
-
-    fn leave(&mut self) {
-        self.depth -= 1;
-    }
-
     fn edge(&mut self, edge: Edge) {
         let Claims { f, loops, .. } = *self.claims;
-        if let Some(id) = (self.depth == 1).then(|| loops.headed_by(f[edge].to)).flatten() {
+        if let Some(id) = loops.headed_by(f[edge].to) {
             self.trips[id] = if loops.contains(id, f[edge].from) { self.trips[id] + 1 } else { 0 };
         }
     }
 
     fn value(&mut self, value: Value, datum: Datum) {
-        if self.depth == 1 {
-            self.values[value] = datum.int().ok();
-            let Claims { f, loops, .. } = *self.claims;
-            match f[value].op {
-                Op::Load | Op::Store => drop(self.touch(value)),
-                Op::Address if f[value].flags.contains(Flags::STRICT) => {
-                    self.is_void |= self.leaves_its_row(value)
-                }
-                Op::Phi(_)
-                    if loops
-                        .headed_by(f[value].block.unwrap())
-                        .is_some_and(|id| self.trips[id] == 0) =>
-                {
-                    self.starts[value] = self.values[value];
-                }
-                _ => {}
+        self.values[value] = datum.int().ok();
+        let Claims { f, loops, .. } = *self.claims;
+        match f[value].op {
+            Op::Load | Op::Store => drop(self.touch(value)),
+            Op::Address if f[value].flags.contains(Flags::STRICT) => {
+                self.is_void |= self.leaves_its_row(value)
             }
+            Op::Phi(_)
+                if loops
+                    .headed_by(f[value].block.unwrap())
+                    .is_some_and(|id| self.trips[id] == 0) =>
+            {
+                self.starts[value] = self.values[value];
+            }
+            _ => {}
         }
     }
 }

@@ -155,12 +155,12 @@ pub fn survey(
         let typed = format!("{} {} 4 1 5", own.clamp(-1000, 1000), dice.among(others));
         machine.input = Box::new(typed.into_bytes().into_iter());
         let state = State::new(listing);
-        let mut watch = Watch { state, visit, depth: 0, steps: 0, goes_on: true };
+        let mut watch = Watch { state, visit, goes_on: true };
         let outcome = machine.call(f, &arguments, &mut watch);
         if outcome.is_err_and(|stop| stop.reason == Reason::OutOfSteps) {
             watch.goes_on &= (watch.visit)(&watch.state, Event::OutOfSteps);
         }
-        steps_left = steps_left.saturating_sub(watch.steps);
+        steps_left = steps_left.saturating_sub(machine.steps_taken());
         let is_always_alike = !has_inputs && f.instructions().all(|it| f[it].op != Op::Call);
         if !watch.goes_on || steps_left == 0 || is_always_alike {
             return;
@@ -171,25 +171,12 @@ pub fn survey(
 struct Watch<'a, 'b> {
     state: State<'a>,
     visit: &'b mut dyn FnMut(&State, Event) -> bool,
-    depth: usize,
-    steps: u64,
+
     goes_on: bool,
 }
 
 impl Observer for Watch<'_, '_> {
-    fn enter(&mut self, _: &Function) {
-        self.depth += 1;
-    }
-
-    fn leave(&mut self) {
-        self.depth -= 1;
-    }
-
     fn edge(&mut self, edge: Edge) {
-        self.steps += 1;
-        if self.depth != 1 {
-            return;
-        }
         self.goes_on &= (self.visit)(&self.state, Event::Edge(edge));
         let State { listing, back_edges, entries, block, .. } = &mut self.state;
         let ends = listing.function[edge];
@@ -202,12 +189,9 @@ impl Observer for Watch<'_, '_> {
     }
 
     fn value(&mut self, value: Value, datum: Datum) {
-        self.steps += 1;
-        if self.depth == 1 {
-            self.state.values[value] = datum.int().ok();
-            if datum.int().is_ok() {
-                self.goes_on &= (self.visit)(&self.state, Event::Defined(value));
-            }
+        self.state.values[value] = datum.int().ok();
+        if datum.int().is_ok() {
+            self.goes_on &= (self.visit)(&self.state, Event::Defined(value));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Watches a run, and keeps what happens in the function that is shown.
 
 use cranelift_entity::SecondaryMap;
-use phiscope_ir::{Block, Edge, Function, Op, Value, Variable};
+use phiscope_ir::{Block, Edge, Op, Value, Variable};
 use phiscope_run::{Datum, Observer};
 
 use crate::lesson::History;
@@ -35,7 +35,7 @@ pub struct Trace {
 pub struct Recording<'a> {
     listing: &'a Listing,
     pub trace: Trace,
-    depth: usize,
+
     printed: usize,
     choices: SecondaryMap<Block, usize>,
 }
@@ -43,7 +43,7 @@ pub struct Recording<'a> {
 impl<'a> Recording<'a> {
     pub fn new(listing: &'a Listing) -> Recording<'a> {
         let trace = Trace { steps: vec![(Step::Start, 0)], ..Trace::default() };
-        Recording { listing, trace, depth: 0, printed: 0, choices: SecondaryMap::new() }
+        Recording { listing, trace, printed: 0, choices: SecondaryMap::new() }
     }
 
     fn add(&mut self, step: Step) {
@@ -55,30 +55,17 @@ impl<'a> Recording<'a> {
 }
 
 impl Observer for Recording<'_> {
-    fn enter(&mut self, _: &Function) {
-        self.depth += 1;
-    }
-
-    fn leave(&mut self) {
-        self.depth -= 1;
-    }
-
     fn printed(&mut self, total: usize) {
         self.printed = total;
     }
 
     fn edge(&mut self, edge: Edge) {
-        if self.depth == 1 {
-            let to = self.listing.function[edge].to;
-            self.trace.last_block = Some(to);
-            self.add(Step::Edge(edge, to));
-        }
+        let to = self.listing.function[edge].to;
+        self.trace.last_block = Some(to);
+        self.add(Step::Edge(edge, to));
     }
 
     fn value(&mut self, value: Value, datum: Datum) {
-        if self.depth != 1 {
-            return;
-        }
         let (listing, f) = (self.listing, &self.listing.function);
         let has_row = listing.line(value).is_some_and(|line| line.instruction == value);
         if has_row && !matches!(f[value].op, Op::Phi(_)) {
@@ -102,6 +89,6 @@ impl Observer for Recording<'_> {
     fn choose(&mut self, block: Block) -> Option<usize> {
         let turn = &mut self.choices[block];
         *turn += 1;
-        (self.depth == 1).then(|| (*turn - 1) % self.listing.function[block].succs.len())
+        Some((*turn - 1) % self.listing.function[block].succs.len())
     }
 }

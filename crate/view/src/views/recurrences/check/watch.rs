@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 use phiscope_analysis::algebra::{Expr, Moment};
 use phiscope_analysis::evolution::{Class, Count};
 use phiscope_analysis::{Interval, Loop, Sign};
-use phiscope_ir::{Block, Edge, Function, Value};
+use phiscope_ir::{Block, Edge, Value};
 use phiscope_run::{Datum, Observer};
 
 use super::super::Focus;
@@ -36,7 +36,7 @@ pub struct Watch<'a> {
     listing: &'a Listing,
     focus: Focus,
     solution: Option<Solution>,
-    depth: usize,
+
     pub values: SecondaryMap<Value, Option<u128>>,
     back_edges: SecondaryMap<Loop, u128>,
     /// What each load that a count needs to be steady first gave, and whether it kept to that.
@@ -55,13 +55,11 @@ impl<'a> Watch<'a> {
             Focus::Value(value, id) => values::solution(listing, value, id),
             Focus::Loop(_) => None,
         };
-        let (depth, values, back_edges, steady, system, entries, is_open, samples) =
-            Default::default();
+        let (values, back_edges, steady, system, entries, is_open, samples) = Default::default();
         Watch {
             listing,
             focus,
             solution,
-            depth,
             values,
             back_edges,
             steady,
@@ -168,18 +166,7 @@ impl<'a> Watch<'a> {
 }
 
 impl Observer for Watch<'_> {
-    fn enter(&mut self, _: &Function) {
-        self.depth += 1;
-    }
-
-    fn leave(&mut self) {
-        self.depth -= 1;
-    }
-
     fn edge(&mut self, edge: Edge) {
-        if self.depth != 1 {
-            return;
-        }
         let (f, loops, id) = (&self.listing.function, &self.listing.loops, self.focus.id());
         let (from, to) = (f[edge].from, f[edge].to);
         if self.focus == Focus::Loop(id) && self.is_open && !loops.contains(id, to) {
@@ -198,9 +185,6 @@ impl Observer for Watch<'_> {
     }
 
     fn value(&mut self, value: Value, datum: Datum) {
-        if self.depth != 1 {
-            return;
-        }
         self.values[value] = datum.int().ok();
         let Ok(bits) = datum.int() else { return };
         match self.focus {
