@@ -47,7 +47,7 @@ fn card(source: &Source, listing: &Listing, block: Block) -> Card {
             CardKind::Unreachable => "unreachable".into(),
             CardKind::Stub => "not given".into(),
         },
-        rows: listing.lines(block).iter().map(|line| listing.row(line)).collect(),
+        rows: listing.rows(block, &|line| listing.row(line)),
         kind,
         pick: listing.block(block).pick,
         leads: leads(listing, block),

@@ -12,7 +12,7 @@ use crate::evolution::maths::Maths;
 use crate::evolution::{Formula, reasons, upright};
 use crate::listing::Listing;
 use crate::page::{Font, Prose, Run};
-use crate::prose::{plain, say};
+use crate::prose::{digits, plain, say};
 
 /// The name of a loop's index, without a version. A loop that has none counts its trips as `k₂`.
 pub fn index(listing: &Listing, nest: &Nest, id: Loop) -> Formula {
@@ -253,7 +253,7 @@ pub fn parallel(parallel: Parallel) -> &'static str {
 /// `(1, −1)`. An entry that is no single number gives its sign: `+`, `0+`, `−`, `0−` or `*`.
 pub fn distance(entries: &[Extent]) -> String {
     let entry = |entry: &Extent| match (entry.as_number(), entry.least, entry.most) {
-        (Some(number), ..) => number.to_string().replace('-', "−"),
+        (Some(number), ..) => digits(number.into()),
         (_, Some(1..), _) => "+".into(),
         (_, Some(0), _) => "0+".into(),
         (_, _, Some(..0)) => "−".into(),

@@ -16,6 +16,7 @@ mod panels;
 mod player;
 mod predict;
 pub mod prose;
+mod ratio;
 pub mod report;
 mod scanner;
 mod scene;

@@ -22,6 +22,8 @@ macro_rules! say {
 }
 pub(crate) use say;
 
+pub const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
 /// How many members of a list are named.
 const MAX_LISTED: usize = 8;
 /// How many of a set, which is enough for the graphs that books print.
@@ -84,6 +86,11 @@ pub fn plain(text: impl Into<String>) -> Prose {
     vec![Run::new(Font::Text, text)]
 }
 
+/// With a true minus sign.
+pub fn digits(number: i128) -> String {
+    number.to_string().replace('-', "−")
+}
+
 /// Sets what stands between backticks as code. Unlike a template, `text` may come from the source.
 pub fn with_code(text: &str) -> Prose {
     let fonts = [Font::Text, Font::Code].into_iter().cycle();
@@ -123,7 +130,7 @@ fn marked(mark: char, script: &str) -> String {
 
 /// A figure has no superscripts, but digits have raised forms of their own.
 fn raised(power: &str) -> String {
-    let digits = power.chars().map(|c| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(c.to_digit(10)? as usize));
+    let digits = power.chars().map(|c| RAISED.chars().nth(c.to_digit(10)? as usize));
     digits.collect::<Option<String>>().unwrap_or_else(|| marked('^', power))
 }
 

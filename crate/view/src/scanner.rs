@@ -3,6 +3,7 @@
 use phiscope_ir::Predicate;
 
 use crate::listing::shorten;
+use crate::prose::RAISED;
 
 /// Each spelling comes before those that it starts with.
 const RELATIONS: [(&str, Predicate); 10] = [
@@ -17,8 +18,6 @@ const RELATIONS: [(&str, Predicate); 10] = [
     ("<", Predicate::Slt),
     (">", Predicate::Sgt),
 ];
-
-pub const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 pub fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() && !RAISED.contains(c) || "_.′″'’$".contains(c)

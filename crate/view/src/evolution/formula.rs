@@ -3,10 +3,9 @@
 use std::ops::{Add, Mul, Sub};
 use std::rc::Rc;
 
-use phiscope_analysis::algebra;
-
 use crate::page::{Font, Prose, Run};
 use crate::prose::{plain, to_text};
+use crate::ratio::{Ratio, gcd};
 
 /// A power of numbers is worked out if it is below this.
 const MAX_WORKED_OUT: u128 = 1_000_000;
@@ -33,32 +32,6 @@ enum Binding {
     Loose,
     /// `a if …, else b`, which needs them in a list too.
     Cases,
-}
-
-/// A numerator and a positive denominator, in lowest terms.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Ratio(i128, i128);
-
-impl Ratio {
-    const ONE: Ratio = Ratio(1, 1);
-
-    fn new(numerator: i128, denominator: i128) -> Option<Ratio> {
-        let common = gcd(numerator, denominator).checked_mul(denominator.signum())?;
-        Some(Ratio(numerator.checked_div(common)?, denominator.checked_div(common)?))
-    }
-
-    fn plus(self, other: Ratio) -> Option<Ratio> {
-        let sum = self.0.checked_mul(other.1)?.checked_add(other.0.checked_mul(self.1)?)?;
-        Ratio::new(sum, self.1.checked_mul(other.1)?)
-    }
-
-    fn times(self, other: Ratio) -> Option<Ratio> {
-        Ratio::new(self.0.checked_mul(other.0)?, self.1.checked_mul(other.1)?)
-    }
-}
-
-fn gcd(a: i128, b: i128) -> i128 {
-    algebra::gcd(a.unsigned_abs(), b.unsigned_abs()) as i128
 }
 
 pub fn upright(text: impl Into<String>) -> Run {

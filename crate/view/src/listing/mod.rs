@@ -208,6 +208,11 @@ impl Listing {
         Row { text: self.text(line), pick: self.pick(line), ..Row::default() }
     }
 
+    /// The rows of `block`, each as `row` draws it.
+    pub fn rows(&self, block: Block, row: &dyn Fn(&Line) -> Row) -> Vec<Row> {
+        self.lines(block).iter().map(row).collect()
+    }
+
     /// What a click on the row picks: the name that it defines.
     pub fn pick(&self, line: &Line) -> Option<String> {
         let name = self.defines(line.instruction).then(|| self.name(line.instruction));

@@ -11,14 +11,14 @@ use super::formula::{Formula, TRIPS};
 use super::loops::loop_names;
 use super::question::{Paper, Question, Wording, reply, single_out, value_names};
 use super::readings::Scope;
-use super::runs::{Event, State, digits, is_integer};
+use super::runs::{Event, State, is_integer};
 use super::trial::{Quantity, fault};
 use crate::evolution::maths::{Maths, code};
 use crate::evolution::naming::declared_sign;
 use crate::evolution::{self, reasons, trips, values};
 use crate::listing::Listing;
 use crate::page::{Prose, Reply, ReplyKind};
-use crate::prose::{self, plain, say, to_figure, to_text};
+use crate::prose::{self, digits, plain, say, to_figure, to_text};
 use crate::scene::Scene;
 use crate::topic::Topic;
 

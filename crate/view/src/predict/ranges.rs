@@ -10,11 +10,11 @@ use super::formula::{Division, Formula};
 use super::question::{
     Paper, Question, Wording, loosely, reply, single_out, unreadable, value_names,
 };
-use super::runs::{Event, State, digits, is_integer, survey};
+use super::runs::{Event, State, is_integer, survey};
 use crate::evolution::naming::{LIMITS, declared_sign};
 use crate::listing::{Listing, shorten};
 use crate::page::{Prose, Reply, ReplyKind};
-use crate::prose::{plain, say};
+use crate::prose::{digits, plain, say};
 use crate::scene::Scene;
 use crate::topic::Topic;
 

@@ -8,6 +8,7 @@ use phiscope_run::{Datum, Machine, Observer, Options, Reason};
 
 use crate::evolution::naming::{declared_sign, input_name};
 use crate::listing::Listing;
+use crate::prose::digits;
 use crate::topic::Topic;
 use crate::views::{arguments, example};
 
@@ -70,10 +71,6 @@ impl<'a> State<'a> {
         }
         parts.join(", ")
     }
-}
-
-pub fn digits(number: i128) -> String {
-    number.to_string().replace('-', "−")
 }
 
 pub fn is_integer(ty: Type) -> bool {

@@ -7,11 +7,11 @@ use phiscope_ir::{Value, Width};
 use super::formula::{Division, Fault, Formula, Ratio};
 use super::question::{reply, unreadable};
 use super::readings::{Reading, Scope};
-use super::runs::{Dice, Event, NUMBERS, State, digits, survey};
+use super::runs::{Dice, Event, NUMBERS, State, survey};
 use crate::evolution::naming;
 use crate::listing::Listing;
 use crate::page::{Prose, Reply, ReplyKind};
-use crate::prose::say;
+use crate::prose::{digits, say};
 use crate::topic::Topic;
 
 const SUPPOSITIONS: usize = 40;

@@ -6,13 +6,10 @@ use phiscope_ir::Width;
 
 use super::Operator::{self, *};
 use super::{Formula, Term};
+use crate::ratio::Ratio;
 
 /// How many terms one evaluation may visit. A chain is stepped, so they grow with its trips.
 const FUEL: u32 = 10_000;
-
-/// In lowest terms, over a positive number.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ratio(pub i128, pub i128);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -44,18 +41,16 @@ fn whole(number: i128) -> Number {
     Ok(Ratio(number, 1))
 }
 
-impl Ratio {
-    pub(super) fn new(top: i128, bottom: i128) -> Number {
-        let (mut a, mut b) = (top.abs(), bottom.abs());
-        while b != 0 {
-            (a, b) = (b, a % b);
-        }
-        match bottom.signum() {
-            0 => Err(Fault::Undefined),
-            sign => Ok(Ratio(sign * top / a, sign * bottom / a)),
-        }
-    }
+/// It can be negated.
+fn fitting(number: Option<Ratio>) -> Number {
+    number.filter(|it| it.0 != i128::MIN).ok_or(Fault::TooLarge)
+}
 
+fn fraction(top: i128, bottom: i128) -> Number {
+    if bottom == 0 { Err(Fault::Undefined) } else { fitting(Ratio::new(top, bottom)) }
+}
+
+impl Ratio {
     pub fn integer(self) -> Result<i128, Fault> {
         if self.1 == 1 { Ok(self.0) } else { Err(Fault::Undefined) }
     }
@@ -69,13 +64,13 @@ impl Ratio {
     }
 
     fn over(self, other: Ratio) -> Number {
-        Ratio::new(times(self.0, other.1)?, times(self.1, other.0)?)
+        fraction(times(self.0, other.1)?, times(self.1, other.0)?)
     }
 
     fn power(self, exponent: i128) -> Number {
         let size = u32::try_from(exponent.abs()).map_err(|_| Fault::TooLarge)?;
         let (top, bottom) = (fits(self.0.checked_pow(size))?, fits(self.1.checked_pow(size))?);
-        if exponent < 0 { Ratio::new(bottom, top) } else { Ratio::new(top, bottom) }
+        if exponent < 0 { fraction(bottom, top) } else { fraction(top, bottom) }
     }
 
     /// Between two whole numbers it is the middle, which rounds as the true logarithm does.
@@ -90,7 +85,7 @@ impl Ratio {
         while base.power(exponent + 1)?.order(self)?.is_le() {
             exponent += 1;
         }
-        Ratio::new(2 * exponent + i128::from(base.power(exponent)? != self), 2)
+        fraction(2 * exponent + i128::from(base.power(exponent)? != self), 2)
     }
 }
 
@@ -175,12 +170,9 @@ impl Evaluator {
         let unsigned = || whole(self.width.wrap(a.integer()? as u128) as i128);
         let two_to = || Ratio(2, 1).power(b.integer()?);
         match operator {
-            Add => {
-                let sum = times(a.0, b.1)?.checked_add(times(b.0, a.1)?);
-                Ratio::new(fits(sum)?, times(a.1, b.1)?)
-            }
+            Add => fitting(a.plus(b)),
             Subtract => self.binary(Add, a, Ratio(-b.0, b.1), division),
-            Multiply => Ratio::new(times(a.0, b.0)?, times(a.1, b.1)?),
+            Multiply => fitting(a.times(b)),
             Divide => rounded(a.over(b)?, division),
             Quotient => rounded(a.over(b)?, Division::Truncating),
             UnsignedQuotient => whole(unsigned()?.over(b)?.floor()),

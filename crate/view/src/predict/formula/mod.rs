@@ -3,11 +3,12 @@
 mod evaluate;
 mod parse;
 
-pub use evaluate::{Division, Fault, Ratio};
+pub use evaluate::{Division, Fault};
 use phiscope_ir::Predicate;
 
 /// The name of the trips that the question's own loop has done. Another loop's are `t_L1`.
 pub use crate::evolution::naming::TRIPS;
+pub use crate::ratio::Ratio;
 
 pub struct Formula {
     term: Term,

@@ -5,7 +5,8 @@ use phiscope_ir::Predicate;
 use super::Operator::{self, *};
 use super::{Formula, Ratio, TRIPS, Term};
 use crate::listing::shorten;
-use crate::scanner::{RAISED, Scanner, is_in_name};
+use crate::prose::RAISED;
+use crate::scanner::{Scanner, is_in_name};
 
 /// They bound the depth of every recursion over a formula.
 const MAX_CHARACTERS: usize = 300;
@@ -224,7 +225,7 @@ impl Parser<'_> {
         let whole = i128::from_str_radix(&digits.replacen('.', "", 1), radix);
         let whole = whole.map_err(|_| format!("“{}” is no number that fits.", shorten(digits)))?;
         self.formula.numbers.push(whole / scale);
-        Ratio::new(whole, scale).map(Term::Number).map_err(|_| too_large())
+        Ratio::new(whole, scale).map(Term::Number).ok_or_else(too_large)
     }
 
     fn word(&mut self, word: &str) -> Parsed {

@@ -11,7 +11,7 @@ use super::study::{Study, code, vector};
 use crate::dependence;
 use crate::evolution::reasons;
 use crate::page::{Font, Prose, Run, Tone};
-use crate::prose::{plain, say, to_text};
+use crate::prose::{digits, plain, say, to_text};
 
 /// The one step that `matrix` is.
 pub fn elementary(matrix: &Matrix) -> Option<Elementary> {
@@ -41,7 +41,7 @@ pub fn command(step: Elementary, names: &[String]) -> String {
             let times = match factor {
                 1 => String::new(),
                 -1 => "−".into(),
-                _ => format!("{factor}").replace('-', "−"),
+                _ => digits(factor.into()),
             };
             format!("Skew {} by {times}{}", names[target], names[by])
         }

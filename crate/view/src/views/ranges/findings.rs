@@ -5,10 +5,10 @@ use phiscope_analysis::{Range, Sign};
 use phiscope_ir::{BinaryOp, Edge, EdgeKind, Op, Value};
 
 use super::Solution;
-use super::words::{digits, statement};
+use super::words::statement;
 use crate::listing::Listing;
 use crate::page::{Content, Prose};
-use crate::prose::{Count, say};
+use crate::prose::{Count, digits, say};
 
 impl Solution {
     /// The block that `finding` is about.

@@ -7,7 +7,7 @@ use phiscope_ir::{Flags, Language, Predicate, Type, Value, Width};
 
 use crate::listing::{Listing, Name, relation};
 use crate::page::{Content, Font, Prose, Run};
-use crate::prose::say;
+use crate::prose::{digits, say};
 
 /// A number this near to an end of a wide type is told by its distance from there.
 const NEAR: i128 = 4096;
@@ -28,10 +28,6 @@ fn reading(listing: &Listing, value: Value, range: Range) -> Sign {
         Language::Llvm if is_simpler() => Sign::Unsigned,
         _ => sign_of(listing, value),
     }
-}
-
-pub fn digits(number: i128) -> String {
-    number.to_string().replace('-', "−")
 }
 
 fn number(number: i128, width: Width, sign: Sign) -> String {

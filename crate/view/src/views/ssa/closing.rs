@@ -2,11 +2,12 @@
 
 use cranelift_entity::SecondaryMap;
 use phiscope_analysis::{Loop, Loops};
-use phiscope_figure::{Card, Glyph, Mark, Row, Run, Style};
+use phiscope_figure::{Card, Glyph, Mark, Row};
 use phiscope_ir::{Block, Value};
 use phiscope_transform::Flavor;
 use phiscope_transform::close_loops::{Event, close_loops};
 
+use super::fresh_if;
 use crate::lesson::{Chapter, History, Moment};
 use crate::listing::{Line, Listing, Token};
 use crate::page::Prose;
@@ -106,12 +107,11 @@ impl Closing {
         if placed > Some(step) {
             return Row::default();
         }
-        let fresh =
-            |run: Run, is_fresh| if is_fresh { Run { style: Style::Fresh, ..run } } else { run };
+
         let run = |token: &Token| {
             let mut value = match *token {
                 Token::Fixed(_) => return listing.run(token),
-                Token::Definition(_) => return fresh(listing.run(token), placed == Some(step)),
+                Token::Definition(_) => return fresh_if(listing.run(token), placed == Some(step)),
                 Token::Read(read) => listing.function.operands(read)[0],
                 Token::Use(value) | Token::Incoming(_, value) => value,
             };
@@ -120,7 +120,7 @@ impl Closing {
             while let Some(index) = self.served[value].filter(|_| rewritten(value) > Some(step)) {
                 value = self.escapes[index].value;
             }
-            fresh(listing.name_run(listing.name(value)), rewritten(value) == Some(step))
+            fresh_if(listing.name_run(listing.name(value)), rewritten(value) == Some(step))
         };
         Row { text: line.tokens.iter().map(run).collect(), ..Row::default() }
     }
@@ -267,6 +267,6 @@ impl Chapter for Closing {
     }
 
     fn redraw(&self, listing: &Listing, block: Block, step: usize, card: &mut Card) {
-        card.rows = listing.lines(block).iter().map(|line| self.row(listing, line, step)).collect();
+        card.rows = listing.rows(block, &|line| self.row(listing, line, step));
     }
 }

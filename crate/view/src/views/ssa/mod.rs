@@ -8,6 +8,7 @@ mod liveness;
 mod why;
 
 use phiscope_analysis::Dominators;
+use phiscope_figure::{Run, Style};
 use phiscope_ir::{Function, Language, Op, Value};
 use phiscope_transform::Flavor;
 use phiscope_transform::leave::into_variables;
@@ -91,6 +92,11 @@ fn extensible(topic: &Topic, function: Function, title: &str) -> Scene {
         scene.explain_text(with_code("`π`"), "A copy, of which a test is known to hold");
     }
     scene
+}
+
+/// Boxes a name that this step made.
+fn fresh_if(run: Run, is_fresh: bool) -> Run {
+    if is_fresh { Run { style: Style::Fresh, ..run } } else { run }
 }
 
 /// A line of a list that turns to another lesson.

@@ -95,7 +95,7 @@ fn show_as_unrenamed(Scene { listing, figure, .. }: &mut Scene) {
             true => Row::default(),
             false => unrenamed_row(listing, line),
         };
-        card.rows = listing.lines(block).iter().map(row).collect();
+        card.rows = listing.rows(block, &row);
     }
 }
 

@@ -18,6 +18,7 @@ use super::{Flavors, is_placed, is_placed_phi, unrenamed};
 use crate::lesson::{Chapter, History, Moment, edge_key};
 use crate::listing::{Line, Listing, Token};
 use crate::views::dominance::Dominance;
+use crate::views::ssa::fresh_if;
 
 const NEVER: usize = usize::MAX;
 
@@ -214,9 +215,7 @@ impl Renaming {
         let (renamed, is_phi) =
             (self.renamed[line.instruction], is_placed_phi(listing, line.instruction));
         let unrenamed = |token: &Token| listing.run(&unrenamed(listing, line.instruction, token));
-        let styled = |run: Run, when: usize| {
-            if when == step { Run { style: Style::Fresh, ..run } } else { run }
-        };
+        let styled = |run: Run, when: usize| fresh_if(run, when == step);
         let run = |token: &Token| match *token {
             Token::Incoming(edge, _) if is_phi && self.filled[edge] > step => {
                 Run::new(format!("? {}", listing.label(listing.function[edge].from)), Style::Slot)
@@ -305,6 +304,6 @@ impl Chapter for Renaming {
     }
 
     fn redraw(&self, listing: &Listing, block: Block, step: usize, card: &mut Card) {
-        card.rows = listing.lines(block).iter().map(|line| self.row(listing, line, step)).collect();
+        card.rows = listing.rows(block, &|line| self.row(listing, line, step));
     }
 }
