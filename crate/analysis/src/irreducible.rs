@@ -68,8 +68,8 @@ pub fn irreducible_cycles(
             }
         }
         if members.len() > 1 {
-            members.sort();
-            entries.sort();
+            members.sort_unstable();
+            entries.sort_unstable();
             cycles.push(IrreducibleCycle { parent, members, entries });
         }
     }

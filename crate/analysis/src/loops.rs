@@ -64,7 +64,7 @@ impl Loops {
     pub fn traced(f: &Function, dominators: &Dominators, report: impl FnMut(Event)) -> Loops {
         let (mut headers, enclosing) = grow(f, dominators, report);
         let mut forest = Loops::default();
-        headers.sort_by_key(|&header| (enclosing[header].expand(), header));
+        headers.sort_by_cached_key(|&header| (enclosing[header].expand(), header));
         let nested_in = |outer: Option<Block>| {
             let first = headers.partition_point(|&header| enclosing[header].expand() < outer);
             let end = headers.partition_point(|&header| enclosing[header].expand() <= outer);
@@ -91,7 +91,7 @@ impl Loops {
             }
         }
         forest.find_exits(f);
-        forest.members.sort_by_key(|&block| forest.innermost[block]);
+        forest.members.sort_by_cached_key(|&block| forest.innermost[block]);
         forest
     }
 

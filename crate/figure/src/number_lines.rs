@@ -52,7 +52,7 @@ impl NumberLines {
     /// Short links take the inner lanes. Those from one name may share a lane.
     fn lanes(&self) -> Vec<Vec<Link>> {
         let (mut links, mut lanes) = (self.links.clone(), Vec::<Vec<Link>>::new());
-        links.sort_by_key(|link| link.from.abs_diff(link.to));
+        links.sort_by_cached_key(|link| link.from.abs_diff(link.to));
         let span =
             |link: Link| (link.ends().0.min(link.ends().1), link.ends().0.max(link.ends().1));
         for link in links {

@@ -243,7 +243,7 @@ impl Function {
     pub fn inputs(&self) -> impl Iterator<Item = Value> {
         let mut inputs: Vec<_> =
             self.values.keys().filter(|&it| self[it].op == Op::Input).collect();
-        inputs.sort_by_key(|&input| self.name_of(input));
+        inputs.sort_by_cached_key(|&input| self.name_of(input));
         self.params.iter().copied().chain(inputs)
     }
 

@@ -29,7 +29,7 @@ impl Faults {
 
     pub fn sorted(self) -> Vec<Diagnostic> {
         let mut diagnostics = self.0;
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        diagnostics.sort_by_cached_key(|diagnostic| diagnostic.span.start);
         diagnostics.dedup_by_key(|diagnostic| diagnostic.span.start);
         diagnostics
     }

@@ -64,13 +64,22 @@ pub fn table<T: Copy + PartialEq, const N: usize>(
     cells: impl Fn(T) -> [Prose; N],
 ) -> Content {
     let place = items.iter().position(|&item| Some(item) == current);
-    let shown = window(items.len(), place, MAX_ROWS);
+    table_of(&head, items.len(), place, &|place| cells(items[place]).into())
+}
+
+fn table_of(
+    head: &[&str],
+    count: usize,
+    current: Option<usize>,
+    cells: &dyn Fn(usize) -> Vec<Prose>,
+) -> Content {
+    let shown = window(count, current, MAX_ROWS);
     let omitted = |count| Some(TableRow { cells: vec![omitted(count)?], current: false });
-    let row = |&item: &T| TableRow { cells: cells(item).into(), current: Some(item) == current };
+    let row = |place| TableRow { cells: cells(place), current: Some(place) == current };
     let rows = (omitted(shown.start).into_iter())
-        .chain(items[shown.clone()].iter().map(row))
-        .chain(omitted(items.len() - shown.end));
-    Content::Table { head: head.map(plain).into(), rows: rows.collect() }
+        .chain(shown.clone().map(row))
+        .chain(omitted(count - shown.end));
+    Content::Table { head: head.iter().copied().map(plain).collect(), rows: rows.collect() }
 }
 
 /// Pseudocode, and where it comes from.

@@ -33,7 +33,7 @@ impl Workspace {
         let phiscope_parse::Parsed { mut module, mut diagnostics } =
             phiscope_parse::parse(&text, language);
         diagnostics.extend(module.functions.iter_mut().flat_map(check));
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        diagnostics.sort_by_cached_key(|diagnostic| diagnostic.span.start);
         Workspace::new(text, module, diagnostics)
     }
 

@@ -24,7 +24,7 @@ pub(crate) fn escapes(f: &Function, loops: &Loops) -> Vec<(Loop, Value)> {
             }
         }
     }
-    escapes.sort();
+    escapes.sort_unstable();
     escapes.dedup();
     escapes
 }

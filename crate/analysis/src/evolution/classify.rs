@@ -57,7 +57,7 @@ impl Solver<'_> {
 
     fn coupling(&mut self, phi: Value, id: Loop) -> Option<Class> {
         let mut system = self.system(phi, id).filter(|system| system.len() > 1)?;
-        system.sort_by_key(|&(phi, _)| phi);
+        system.sort_by_cached_key(|&(phi, _)| phi);
         let symbols =
             system.iter().map(|&(phi, _)| self.own_symbol(phi)).collect::<Option<Vec<Expr>>>()?;
         let (mut matrix, mut rest) = (Vec::new(), Vec::new());

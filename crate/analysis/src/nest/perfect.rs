@@ -53,7 +53,7 @@ impl Reader<'_> {
             let rank = |block| self.dominators.search().rank(block);
             let mut own: Vec<Block> = loops.blocks(level.id).to_vec();
             own.retain(|&block| loops.innermost(block) == Some(level.id));
-            own.sort();
+            own.sort_unstable();
             for block in own {
                 let is_before = rank(block) < rank(loops[inner.id].header);
                 let statements = f[block].instructions.iter().filter(|&&at| is_statement(at));

@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
         };
         let levels: Vec<Level> = family.iter().map(level).collect();
         let mut blocks = loops.blocks(root).to_vec();
-        blocks.sort();
+        blocks.sort_unstable();
         let mut nest = Nest {
             in_the_way: self.intruders(&levels),
             parameters: variables.split_off(levels.len()),

@@ -51,7 +51,7 @@ impl Nest {
                 }
             }
         }
-        inputs.sort();
+        inputs.sort_unstable();
         inputs
     }
 }

@@ -46,7 +46,7 @@ impl Reader<'_> {
         for place in group.iter().filter_map(|&member| accesses[member].place.as_ref().ok()) {
             evident_strides(place, declared.is_empty(), &mut strides);
         }
-        strides.sort_by_key(|stride| {
+        strides.sort_by_cached_key(|stride| {
             let (lead, by) = stride.lead();
             (lead.atoms().count(), by, stride.terms().len(), stride.constant.abs())
         });

@@ -108,7 +108,7 @@ fn webs(f: &Function, copies: &[Value]) -> Vec<Vec<Value>> {
     };
     for &copy in copies {
         let mut sides = [copy, f.operands(copy)[0]];
-        sides.sort_by_key(|&side| web_of[side].unwrap_or(usize::MAX));
+        sides.sort_by_cached_key(|&side| web_of[side].unwrap_or(usize::MAX));
         let (kept, other) = (web_of[sides[0]].expect("one side is a phi's"), web_of[sides[1]]);
         let others = other.map_or(&sides[1..], |other| &webs[other]);
         let is_free = |&a: &Value| others.iter().all(|&b| !interference.between(a, b));

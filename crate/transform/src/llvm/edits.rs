@@ -64,7 +64,7 @@ impl<'a> Edits<'a> {
     /// Changes at one place come out in the order in which they were made, insertions first.
     /// Those inside a part that has been removed go with it.
     pub fn apply(mut self) -> String {
-        self.changes.sort_by_key(|(range, _)| (range.start, range.end));
+        self.changes.sort_by_cached_key(|(range, _)| (range.start, range.end));
         let (mut text, mut done) = (String::with_capacity(self.source.len()), 0);
         for (range, replacement) in self.changes {
             if range.start < done {

@@ -76,7 +76,7 @@ fn fold_short(
         // `x = …` is no longer than `%5 = …` would be.
         if width > limit && !matches!(f[value].op, Op::Set(_)) {
             let mut inlined: Vec<Value> = operands.filter(|&it| is_inlined(folded, it)).collect();
-            inlined.sort_by_key(|&operand| widths[operand]);
+            inlined.sort_by_cached_key(|&operand| widths[operand]);
             while width > limit
                 && let Some(widest) = inlined.pop()
             {

@@ -268,7 +268,7 @@ impl Formula {
             return numerator.infix("/", &denominator.into()).prose();
         }
         let mut terms: Vec<&Term> = self.terms.iter().collect();
-        terms.sort_by_key(|term| term.factors.is_empty());
+        terms.sort_by_cached_key(|term| term.factors.is_empty());
         if let Some(first) = terms.iter().position(|term| term.coefficient.0 > 0) {
             terms[..=first].rotate_right(1);
         }

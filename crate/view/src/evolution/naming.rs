@@ -158,7 +158,7 @@ pub fn earlier_namesakes(listing: &Listing, value: Value, subject: Value) -> usi
         let named = listing.counted_by[id.index()].get_or_init(|| {
             let mut named = FxHashMap::<String, Vec<Value>>::default();
             let mut all = symbols(&evolutions.algebra, count_formulas(evolutions.trips(id)));
-            all.sort();
+            all.sort_unstable();
             all.dedup();
             all.into_iter()
                 .for_each(|it| named.entry(to_text(&[listing.value(it)])).or_default().push(it));
@@ -167,7 +167,7 @@ pub fn earlier_namesakes(listing: &Listing, value: Value, subject: Value) -> usi
         let alike = named.get(&to_text(&[text])).into_iter().flatten();
         others.extend(alike.filter(|&&other| other < value && listing.function[other].op == op));
     }
-    others.sort();
+    others.sort_unstable();
     others.dedup();
     others.len()
 }

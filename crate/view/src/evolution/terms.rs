@@ -46,7 +46,7 @@ pub fn members(listing: &Listing, id: Loop) -> Vec<(Value, Group)> {
         f.phis(loops[id].header).filter_map(|phi| values::update(listing, phi, id)).collect();
     let mut blocks = loops.blocks(id).to_vec();
     blocks.retain(|&block| loops.innermost(block) == Some(id));
-    blocks.sort();
+    blocks.sort_unstable();
     let mut members = Vec::new();
     for &value in blocks.iter().flat_map(|&block| &f[block].instructions) {
         if !matches!(f[value].op, Op::Phi(_)) && !f.is_marker(value) {

@@ -1,7 +1,5 @@
 //! Where each name is defined and used.
 
-use std::collections::BTreeSet;
-
 use cranelift_entity::EntityRef;
 use phiscope_analysis::uses::Use;
 use phiscope_ir::{Op, Span, Value, Variable};
@@ -103,7 +101,9 @@ impl Listing {
             let block = self.function[reader].block.unwrap();
             self.rows_with(reader).map(move |row| (block, row))
         };
-        let rows: BTreeSet<_> = readers.into_iter().flat_map(rows).collect();
+        let mut rows = Vec::from_iter(readers.into_iter().flat_map(rows));
+        rows.sort_unstable();
+        rows.dedup();
         rows.into_iter().map(|(block, row)| self.lines(block)[row].instruction).collect()
     }
 

@@ -74,7 +74,7 @@ pub fn splice(
             }
         }
     }
-    mentions.sort();
+    mentions.sort_unstable();
     let between = |start, end| Token::text(one_line(source.slice(Span { start, end })));
     let (mut tokens, mut at) = (Vec::new(), span.start);
     for (mention, value) in mentions {

@@ -106,7 +106,7 @@ impl<'a> NestsReport<'a> {
         }
         let others = outside.iter().flat_map(|(accesses, _)| accesses).filter(|it| it.id.is_none());
         report.accesses.extend(others.map(|access| access_report(subject, scev, access)));
-        report.accesses.sort_by_key(|access| access.at);
+        report.accesses.sort_by_cached_key(|access| access.at);
         for found in nests.iter().map(|it| &it.dependences).chain(outside.iter().map(|it| &it.1)) {
             report.add(subject, scev, found);
         }

@@ -91,7 +91,7 @@ impl Solver<'_> {
             limits().filter(telling).take(1).collect(),
             firm,
         ];
-        choices.sort_by_key(Vec::is_empty);
+        choices.sort_by_cached_key(Vec::is_empty);
         let bound = match &exact {
             Some(exact)
                 if exact.premises.always_hold()

@@ -94,7 +94,7 @@ impl<'s> Lowerer<'s, '_> {
         self.fall_off(closing_brace);
         let mut missing: Vec<_> = self.body.labels.values().copied().collect();
         missing.retain(|&(block, _)| !self.body.code.blocks[block].is_started);
-        missing.sort_by_key(|&(block, _)| block);
+        missing.sort_by_cached_key(|&(block, _)| block);
         for (block, name) in missing {
             self.is_muted = false;
             self.complain(name.span, format!("there is no label `{}` in this function", name.text));

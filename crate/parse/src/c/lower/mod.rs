@@ -161,7 +161,7 @@ pub fn lower(unit: &Unit, language: Language, is_certain: bool, faults: &mut Fau
     if !is_certain {
         this.module.functions.iter_mut().for_each(|it| it.reading = Reading::EdgesMissing);
     }
-    this.module.functions.sort_by_key(|function| function.span.start);
+    this.module.functions.sort_by_cached_key(|function| function.span.start);
     this.module
 }
 

@@ -57,7 +57,7 @@ fn nodes<'a, 's>(statements: &[&'a Statement<'s>]) -> Vec<Node<'a, 's>> {
             _ => nodes[current].statements.push(statement),
         }
     }
-    nodes.sort_by_key(|node| node.position.unwrap_or(usize::MAX));
+    nodes.sort_by_cached_key(|node| node.position.unwrap_or(usize::MAX));
     nodes
 }
 

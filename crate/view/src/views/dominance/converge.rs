@@ -86,7 +86,7 @@ impl Converge {
         let (d, graph) = (&self.dominance, self.dominance.graph(listing));
         let mut preds: Vec<Block> =
             graph.predecessors(node).filter(|&it| d.tree.is_reachable(it)).collect();
-        preds.sort();
+        preds.sort_unstable();
         preds.dedup();
         let (known, later): (Vec<Block>, Vec<Block>) =
             preds.iter().partition(|&&pred| self.is_in_tree(pred, step - 1));

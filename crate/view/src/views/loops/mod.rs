@@ -208,6 +208,6 @@ fn irreducible(listing: &Listing, cycle: &IrreducibleCycle) -> Section {
 }
 
 fn block_set(listing: &Listing, mut blocks: Vec<Block>) -> Prose {
-    blocks.sort();
+    blocks.sort_unstable();
     say!(listing, "{set}", set = Set::of(blocks, |block| block))
 }

@@ -165,7 +165,7 @@ impl Solution {
         };
         let mut findings = self.findings.clone();
         findings.retain(|&finding| is_here(self.block_of(listing, finding)));
-        findings.sort_by_key(|finding| match finding {
+        findings.sort_by_cached_key(|finding| match finding {
             Finding::Arithmetic { fits: Verdict::Always, .. } => 3,
             Finding::Index { fits: Verdict::Always, .. }
             | Finding::Operand { fits: Verdict::Always, .. } => 2,

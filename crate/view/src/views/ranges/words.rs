@@ -45,7 +45,7 @@ fn number(number: i128, width: Width, sign: Sign) -> String {
 /// In order, and joined where they touch.
 fn intervals(range: Range, sign: Sign) -> Vec<Interval> {
     let mut pieces: Vec<Interval> = range.pieces(sign).collect();
-    pieces.sort_by_key(|piece| piece.low);
+    pieces.sort_by_cached_key(|piece| piece.low);
     match pieces[..] {
         [a, b] if a.high + 1 == b.low => vec![a.hull(b)],
         _ => pieces,
@@ -180,7 +180,7 @@ pub fn number_lines(
             let ends = intervals(range, sign).into_iter().flat_map(|it| [it.low, it.high]);
             scale.extend(ends.map(|end| (end, number(end, range.width(), sign))));
         }
-        scale.sort();
+        scale.sort_unstable();
         // Where types differ, the `max` of one is a plain number to another.
         scale.dedup_by_key(|it| it.0);
         let (first, last) = (scale.first().map(|it| it.0), scale.last().map(|it| it.0));

@@ -65,7 +65,7 @@ impl Cycles {
         for id in listing.loops.ids() {
             let phis = listing.function.phis(listing.loops[id].header);
             let mut phis: Vec<_> = phis.map(|phi| (phi, interest(listing, phi, id))).collect();
-            phis.sort_by_key(|&(phi, interest)| (Reverse(interest), phi));
+            phis.sort_by_cached_key(|&(phi, interest)| (Reverse(interest), phi));
             let member = |(rank, (phi, interest))| Member { phi, id, rank, interest };
             members.extend(phis.into_iter().enumerate().map(member));
         }
@@ -118,7 +118,7 @@ impl Cycles {
     pub fn draw(&self, scene: &mut Scene, focus: Focus) {
         // A row on several cycles shows the last: an inner loop's, or else the picked one.
         let mut members = self.members.clone();
-        members.sort_by_key(|it| {
+        members.sort_by_cached_key(|it| {
             let depth = scene.listing.loops[it.id].depth;
             (depth, focus == Focus::Value(it.phi, it.id), Reverse(it.rank))
         });
@@ -153,7 +153,7 @@ impl Cycles {
         }
         let mut names = [&[phi], f.operands(phi), &rows].concat();
         names.retain(|&name| name == phi || self.colors[name].is_none());
-        names.sort();
+        names.sort_unstable();
         rows.iter().chain([&phi]).for_each(|&row| tint(listing, figure, row, color, &names));
         if selected {
             let shown = names.iter().filter(|&&row| listing.place(row).is_some());

@@ -159,7 +159,7 @@ impl Chains {
             edges: uses.iter().filter_map(|it| it.edge(f)).collect(),
         }));
         users.extend(self.added[value].iter().cloned());
-        users.sort_by_key(|user| user.kind);
+        users.sort_by_cached_key(|user| user.kind);
         Chain { value, users, has_pis: self.has_pis }
     }
 

@@ -54,19 +54,19 @@ pub fn chosen(topic: &Topic, listing: &Listing) -> (Option<Variable>, Option<Sec
 }
 
 /// Some steps of a chapter, in order. Its cards still show what the others did.
-pub struct Only<C> {
-    chapter: C,
+pub struct Only {
+    chapter: Box<dyn Chapter>,
     steps: Vec<usize>,
 }
 
-impl<C: Chapter> Only<C> {
-    pub fn new(chapter: C, is_kept: impl Fn(&C, usize) -> bool) -> Self {
+impl Only {
+    pub fn new<C: Chapter + 'static>(chapter: C, is_kept: impl Fn(&C, usize) -> bool) -> Self {
         let steps = (0..chapter.steps()).filter(|&step| is_kept(&chapter, step)).collect();
-        Only { chapter, steps }
+        Only { chapter: Box::new(chapter), steps }
     }
 }
 
-impl<C: Chapter> Chapter for Only<C> {
+impl Chapter for Only {
     fn title(&self) -> &'static str {
         self.chapter.title()
     }

@@ -3,13 +3,13 @@
 mod telling;
 mod weave;
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_figure::{Card, Glyph, NodeState, Room, Row, RowState, Run, Style};
 use phiscope_ir::{Block, Edge, Value, Variable};
 use phiscope_transform::ssa::Event;
+use rustc_hash::FxHashMap;
 
 pub use weave::with_pis;
 
@@ -159,7 +159,7 @@ impl Renaming {
 
     /// The events of a block come by instruction, and a row may show several instructions.
     fn enter(&mut self, listing: &Listing, block: Block, events: &[Event]) {
-        let mut rows = BTreeMap::<usize, RowEvents>::new();
+        let mut rows = FxHashMap::<usize, RowEvents>::default();
         for &event in events {
             match event {
                 Event::Read { get, .. } => listing

@@ -176,7 +176,7 @@ impl Renaming {
                     shown.push(variable);
                 }
             }
-            shown.sort();
+            shown.sort_unstable();
             aside = format!("{} of {} variables", shown.len(), f.variables.len());
         }
         let stack = |&variable: &Variable| {

@@ -47,7 +47,9 @@ pub fn with_pis(listing: &Listing, events: Vec<Event>) -> Vec<Event> {
             Event::Left(block) => {
                 if !pushed[block].is_empty() {
                     popped.extend(&pushed[block]);
-                    popped.sort_by_key(|&it| std::cmp::Reverse(listing.place(it).map(|at| at.row)));
+                    popped.sort_by_cached_key(|&it| {
+                        std::cmp::Reverse(listing.place(it).map(|at| at.row))
+                    });
                 }
                 woven.extend(popped.drain(..).map(Event::Popped).chain([event]));
             }
