@@ -125,6 +125,18 @@ fn run() {
     );
 }
 
+#[test]
+fn a_run_reads_what_it_stores_and_returns_with_the_sign_of_its_place() {
+    for (source, number) in [
+        ("unsigned f(int n, unsigned *p) { *p = n - 4; return n - 4; }", "4294967295"),
+        ("int f(unsigned n, int *p) { *p = n - 4; return n - 4; }", "-1"),
+    ] {
+        let told = transcript(source, "run input:n=3");
+        assert!(told.contains(&format!("stores {number} in memory")), "{told}");
+        assert!(told.contains(&format!("returns {number}.")), "{told}");
+    }
+}
+
 const EITHER: &str = "int f(int x, int n) {
   if (x < 0) use(0);
   if (x == 1 || x + 2 == n) return x;

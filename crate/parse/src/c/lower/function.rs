@@ -77,7 +77,7 @@ impl<'s> Lowerer<'s, '_> {
                 let operands = [(param.value, name.span), (slot, name.span)];
                 let code = &mut self.body.code;
                 let store = code.pending(Op::Store, Default::default(), name.span, &operands);
-                code.f[store].flags = Flags::IMPLICIT;
+                code.f[store].flags = Flags::IMPLICIT | code.f[param.value].flags & Flags::UNSIGNED;
                 code.hoist(store);
             }
             _ => {}

@@ -113,7 +113,9 @@ impl<'s> Lowerer<'s, '_> {
             At::Memory(address) => {
                 let address = Operand { value: address, ty: Type::VOID, span: place.span };
                 let store = self.make(Op::Store, Type::VOID, span, &[&value, &address]);
-                self.flagged(store, volatility(place))
+                let mut flags = volatility(place);
+                flags.set(Flags::UNSIGNED, place.ty.is_integer() && !place.ty.is_signed());
+                self.flagged(store, flags)
             }
             At::Nowhere(_) => {
                 self.fault(place.span, "expected a variable or an element to assign to")

@@ -20,8 +20,15 @@ pub struct Walk {
 }
 
 impl Walk {
-    fn show(&self, listing: &Listing, value: Value, datum: Datum) -> Prose {
-        let data = &listing.function[value];
+    /// What `instruction` gives, stores or returns. Its own sign counts, as C's conversion between
+    /// `int` and `unsigned` leaves the operand as it is.
+    fn show(&self, listing: &Listing, instruction: Value, datum: Datum) -> Prose {
+        let f = &listing.function;
+        let is_unsigned = f[instruction].flags.contains(Flags::UNSIGNED);
+        let data = match f[instruction].op {
+            Op::Store | Op::Return => &f[f.operands(instruction)[0]],
+            _ => &f[instruction],
+        };
         let text = match datum {
             Datum::Undefined => return plain("undefined"),
             Datum::Poison => return plain("poison"),
@@ -37,8 +44,7 @@ impl Walk {
                 format!("{character:?}")
             }
             Datum::Int(bits) => {
-                phiscope_run::show(datum, data.ty, data.flags.contains(Flags::UNSIGNED))
-                    .unwrap_or_else(|_| bits.to_string())
+                phiscope_run::show(datum, data.ty, is_unsigned).unwrap_or_else(|_| bits.to_string())
             }
         };
         vec![page::Run::new(Font::Code, text)]
@@ -102,12 +108,9 @@ impl Walk {
         let is_named = listing
             .line(instruction)
             .is_some_and(|line| line.tokens.iter().any(|it| matches!(it, Token::Definition(_))));
-        let stored = (f[instruction].op == Op::Store).then(|| f.operands(instruction)[0]);
-        let datum = self
-            .trace
-            .data
-            .at(instruction, step)
-            .map(|&it| self.show(listing, stored.unwrap_or(instruction), it));
+
+        let datum =
+            self.trace.data.at(instruction, step).map(|&it| self.show(listing, instruction, it));
         let has_printed = self.trace.steps[step].1 > self.trace.steps[step - 1].1;
         let given = self.given(listing, instruction, step);
         let action = match f[instruction].op {
@@ -190,11 +193,11 @@ impl Walk {
     fn verdict(&self, listing: &Listing, block: Block) -> Prose {
         let f = &listing.function;
         match &self.outcome {
-            Ok(datum) => match f.terminator(block).and_then(|end| f.operands(end).first()) {
-                Some(&result) => say!(
+            Ok(datum) => match f.terminator(block).filter(|&end| !f.operands(end).is_empty()) {
+                Some(end) => say!(
                     listing,
                     "The run ends, and returns {datum}.",
-                    datum = self.show(listing, result, *datum)
+                    datum = self.show(listing, end, *datum)
                 ),
                 None => plain("The run ends."),
             },
