@@ -10,7 +10,8 @@ use phiscope_transform::Flavor;
 
 use crate::{Sample, in_ssa, outcome_in_every_form, read, read_clean, samples, written};
 
-const FOLDERS: [&str; 4] = ["tests/c", "tests/notation", "tests/bril", "public/examples"];
+/// All but the first have `.out` files.
+const FOLDERS: &[&str] = &["public/examples", "tests/c", "tests/notation", "tests/bril"];
 
 fn report(source: &str, language: Language) -> String {
     let (parsed, mut report) = (read(source, language), String::new());
@@ -28,14 +29,14 @@ fn report(source: &str, language: Language) -> String {
 
 #[test]
 fn each_gives_its_out_file() {
-    for Sample { path, text, language } in samples(&FOLDERS[..3]) {
+    for Sample { path, text, language } in samples(&FOLDERS[1..]) {
         expect_file![path.with_extension("out")].assert_eq(&report(&text, language));
     }
 }
 
 #[test]
 fn line_endings_and_a_byte_order_mark_change_nothing() {
-    for Sample { text, language, .. } in samples(&FOLDERS[..3]) {
+    for Sample { text, language, .. } in samples(&FOLDERS[1..]) {
         let as_saved = format!("\u{feff}{}", text.replace('\n', "\r\n").replace("  ", "\t"));
         assert_eq!(report(&as_saved, language), report(&text.replace("  ", "\t"), language));
     }
@@ -51,7 +52,7 @@ fn the_gallery_has_no_faults() {
 #[test]
 fn each_language_is_recognised() {
     for Sample { path, text, language } in
-        samples(&[&FOLDERS[..], &["tests/llvm/read", "tests/llvm/ssa"]].concat())
+        samples(&[FOLDERS, &["tests/llvm/read", "tests/llvm/ssa"]].concat())
     {
         assert_eq!(recognize(&text), language, "{path:?}");
         let parsed = read(&text, language);
