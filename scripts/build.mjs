@@ -21,6 +21,7 @@ function compile(profile, folder, pack, crate = "phiscope-wasm") {
   if (sameProfile && !isOutdated(stamp, compiled)) return;
 
   rmSync(stamp, { force: true });
+  if (profile !== "quick") say("Optimising it, which takes up to a minute");
   const names = ["--out-dir", folder, "--out-name", "core", "--omit-default-module-path"];
   run("wasm-bindgen", [compiled, "--target", "web", ...names], env);
   pack(`${folder}/core_bg.wasm`);

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { run, say, succeeds, which } from "./shell.mjs";
-import { CACHE, cargoTool, fetchBrowser } from "./tools.mjs";
+import { CACHE, cargoTool, fetchBrowser, installOnDebian } from "./tools.mjs";
 
 const MDBOOK = "0.5.2";
 const MKDOCS_MATERIAL = "9.7.6";
@@ -28,11 +28,7 @@ function mkdocs() {
 
 function firefox() {
   const onPath = () => which("firefox-esr", "firefox");
-  if (!onPath() && process.getuid() === 0 && which("apt-get")) {
-    say("Installing firefox-esr, for the tests");
-    succeeds("apt-get", ["update"]);
-    succeeds("apt-get", ["install", "-y", "--no-install-recommends", "firefox-esr"]);
-  }
+  if (!onPath() && process.getuid() === 0) installOnDebian("firefox-esr");
   return onPath() ?? fetchBrowser("firefox");
 }
 

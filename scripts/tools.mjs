@@ -21,7 +21,10 @@ export function npmPackages() {
 export function wasmEnvironment() {
   if (!which("cargo")) fail("Phiscope needs Rust. Install it from https://rustup.rs.");
   const [, version] = readFileSync("Cargo.toml", "utf8").match(/^wasm-bindgen = "=(.*)"/m);
-  const folders = [...wasmRust(), cargoTool("wasm-bindgen", "wasm-bindgen-cli", version)];
+  const rust = wasmRust();
+  // Its default is TLS, which takes a C library and serves only a browser on another machine.
+  const bindgen = cargoTool("wasm-bindgen", "wasm-bindgen-cli", version, "--no-default-features");
+  const folders = [...rust, bindgen];
   return {
     PATH: [...folders, process.env.PATH].join(delimiter),
     // The compiler may not be the native one, so the two builds are kept apart.
@@ -41,38 +44,34 @@ export function browser() {
     chromium: which("chromium", "chromium-browser", "google-chrome"),
     driver: which("chromedriver"),
   });
-  if (Object.values(onPath()).every(Boolean)) return onPath();
+  const isWhole = ({ chromium, driver }) => chromium && driver;
+  if (!isWhole(onPath())) installOnDebian("chromium", "chromium-driver");
+  if (isWhole(onPath())) return onPath();
 
-  if (
-    existsSync("/etc/os-release") &&
-    /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"))
-  ) {
-    say("Installing Debian's chromium and chromium-driver, for the tests");
-    const [command, ...args] = process.getuid() === 0 ? ["apt-get"] : ["sudo", "apt-get"];
-    run(command, [...args, "update"]);
-    run(command, [
-      ...args,
-      "install",
-      "-y",
-      "--no-install-recommends",
-      "chromium",
-      "chromium-driver",
-    ]);
-    return onPath();
-  }
-  say(`Fetching Chrome for Testing into ${CACHE}`);
-  return { chromium: chromeForTesting("chrome"), driver: chromeForTesting("chromedriver") };
+  const chromium = fetchBrowser("chrome");
+  const fetched = { chromium, driver: chromium && fetchBrowser("chromedriver") };
+  return isWhole(fetched) ? fetched : fail("The tests need chromium and chromedriver on PATH.");
+}
+
+/** Does nothing on another system. */
+export function installOnDebian(...packages) {
+  const release = "/etc/os-release";
+  if (!existsSync(release) || !/^ID=debian$/m.test(readFileSync(release, "utf8"))) return;
+  say(`Installing Debian's ${packages.join(" and ")}, for the tests`);
+  const [command, ...args] = process.getuid() === 0 ? ["apt-get"] : ["sudo", "apt-get"];
+  const aptGet = (...words) => succeeds(command, [...args, ...words]);
+  if (aptGet("update")) aptGet("install", "-y", "--no-install-recommends", ...packages);
 }
 
 /** The path of a browser that its makers publish, or nothing if it cannot be downloaded. */
 export function fetchBrowser(name) {
-  const args = ["--yes", "@puppeteer/browsers@2", "install", `${name}@stable`, "--path", CACHE];
-  // It prints "NAME@VERSION PATH".
-  return output("npx", args).replace(/^\S+ /, "");
-}
-
-function chromeForTesting(name) {
-  return fetchBrowser(name) || fail("The tests need chromium and chromedriver on PATH.");
+  const browsers = (...args) =>
+    output("npx", ["--yes", "@puppeteer/browsers@2", ...args, "--path", CACHE]);
+  // It lists "NAME@VERSION (PLATFORM) PATH".
+  const kept = browsers("list").match(new RegExp(`^${name}@\\S+ \\S+ (.+)`, "m"));
+  if (kept) return kept[1];
+  say(`Fetching ${name} into ${CACHE}, for the tests`);
+  return browsers("install", `${name}@stable`, "--format", "{{path}}");
 }
 
 function condaRust() {
@@ -106,13 +105,17 @@ function wasmRust() {
 }
 
 /** The folder that holds a crate's program. */
-export function cargoTool(program, crate, version) {
+export function cargoTool(program, crate, version, ...flags) {
   const root = join(CACHE, `${program}-${version}`);
-  if (!existsSync(join(root, "bin", program))) {
+  const bin = join(root, "bin");
+  if (!existsSync(join(bin, program))) {
     say(`Building ${program} ${version} into ${root} (only once)`);
-    const args = ["install", crate, "--version", version, "--locked", "--root", root];
-    // These tools run for a second or two, and optimising them would take minutes.
-    run("cargo", args, { CARGO_PROFILE_RELEASE_OPT_LEVEL: "0" });
+    run("cargo", ["install", crate, "--version", version, "--locked", "--root", root, ...flags], {
+      // These tools run for a second or two, and optimising them would take minutes.
+      CARGO_PROFILE_RELEASE_OPT_LEVEL: "0",
+      // Or cargo tells the user to put it there.
+      PATH: process.env.PATH + delimiter + bin,
+    });
   }
-  return join(root, "bin");
+  return bin;
 }
