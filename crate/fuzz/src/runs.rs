@@ -1,7 +1,7 @@
 //! Runs a function on inputs that a seed decides.
 
 use fastrand::Rng;
-use phiscope_ir::{Edge, Function, Language, Module, Op, Type, Value};
+use phiscope_ir::{Function, Language, Module, Op, Type, Value};
 use phiscope_run::{Datum, Machine, Observer, Options, Stop};
 
 use crate::any;
@@ -54,9 +54,8 @@ impl<'a> Run<'a> {
         Run { machine, module, f, arguments, objects }
     }
 
-    /// The observer sees nothing of the functions that this one calls.
     pub fn watch(mut self, observer: &mut impl Observer) -> Option<Stop> {
-        self.machine.call(self.f, &self.arguments, &mut Outermost { observer, depth: 0 }).err()
+        self.machine.call(self.f, &self.arguments, observer).err()
     }
 
     pub fn outcome(mut self) -> Result<Outcome, Stop> {
@@ -77,34 +76,4 @@ impl<'a> Run<'a> {
 fn number(bits: u32, rng: &mut Rng) -> u128 {
     let base = *any(rng, &[0, 0, 0, 0, 0, 4, 100, 1u128 << (bits.min(128) - 1)]);
     base.wrapping_add_signed(rng.i128(-3..9))
-}
-
-struct Outermost<'a, T> {
-    observer: &'a mut T,
-    depth: u32,
-}
-
-impl<T: Observer> Observer for Outermost<'_, T> {
-    fn enter(&mut self, function: &Function) {
-        self.depth += 1;
-        if self.depth == 1 {
-            self.observer.enter(function);
-        }
-    }
-
-    fn leave(&mut self) {
-        self.depth -= 1;
-    }
-
-    fn edge(&mut self, edge: Edge) {
-        if self.depth == 1 {
-            self.observer.edge(edge);
-        }
-    }
-
-    fn value(&mut self, value: Value, datum: Datum) {
-        if self.depth == 1 {
-            self.observer.value(value, datum);
-        }
-    }
 }

@@ -47,8 +47,6 @@ pub enum Tone {
     Muted,
     /// A name that this step made: boxed, on yellow.
     Fresh,
-    /// Something still to come: in a dashed box.
-    Slot,
     /// Preceded by the shape of its series.
     Marked,
     /// A verdict, preceded by a tick or a cross.
