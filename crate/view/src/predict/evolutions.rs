@@ -4,15 +4,14 @@ use cranelift_entity::EntityRef;
 use phiscope_analysis::Loop;
 use phiscope_analysis::algebra::Expr;
 use phiscope_analysis::evolution::Count;
-use phiscope_ir::{Flags, Value, Width};
+use phiscope_ir::{Block, Flags, Value, Width};
 use phiscope_transform::Flavor;
 
-use super::formula::{Formula, TRIPS};
+use super::formula::TRIPS;
 use super::loops::loop_names;
 use super::question::{Paper, Question, Wording, reply, single_out, value_names};
-use super::readings::Scope;
 use super::runs::{Event, State, is_integer};
-use super::trial::{Quantity, fault};
+use super::trial::{Answer, Quantity, fault};
 use crate::evolution::maths::{Maths, code};
 use crate::evolution::naming::declared_sign;
 use crate::evolution::{self, reasons, trips, values};
@@ -23,14 +22,8 @@ use crate::scene::Scene;
 use crate::topic::Topic;
 
 /// A question is asked only if a student could type its answer.
-fn can_be_typed(listing: &Listing, quantity: &dyn Quantity, answer: &Prose) -> bool {
-    let scope = Scope::new(listing, quantity.id(), quantity.has_trips());
-    Formula::parse(&to_text(answer)).is_ok_and(|formula| scope.readings(&formula).is_ok())
-}
-
-/// The first few entries into a loop are checked, and ever fewer of the later ones.
-fn is_sampled(state: &State, id: Loop) -> bool {
-    state.entries[id] <= 6 || state.entries[id].is_power_of_two()
+fn can_be_typed(listing: &Listing, quantity: &dyn Quantity) -> bool {
+    Answer::read(listing, quantity, &to_text(&quantity.solution(listing))).is_ok()
 }
 
 pub fn chains(topic: &Topic) -> Paper {
@@ -45,7 +38,7 @@ pub fn chains(topic: &Topic) -> Paper {
             && !listing.is_read(value)
             && algebra.unknowns(e, id).is_empty()
             && !algebra.is_invariant(e, id)
-            && can_be_typed(&listing, &chain, &values::chain(&listing, value, id))
+            && can_be_typed(&listing, &chain)
         {
             questions[usize::from(evolutions.recurrence(value).is_none())].push(Box::new(chain));
         }
@@ -62,8 +55,7 @@ struct Chain {
 impl Chain {
     fn moral(&self, listing: &Listing) -> Prose {
         let (maths, t) = (Maths::about(listing, self.value), evolution::Formula::letter(TRIPS));
-        let (name, chain) =
-            (listing.own_name(self.value), values::chain(listing, self.value, self.id));
+        let (name, chain) = (listing.own_name(self.value), self.solution(listing));
         let solution = values::solution(listing, self.value, self.id);
         match solution.filter(|it| maths.has_closed_form(it.expr, self.id)) {
             Some(solution) => {
@@ -85,15 +77,21 @@ impl Quantity for Chain {
         true
     }
 
+    fn block(&self, listing: &Listing) -> Block {
+        listing.function[self.value].block.unwrap()
+    }
+
+    fn solution(&self, listing: &Listing) -> Prose {
+        values::chain(listing, self.value, self.id)
+    }
+
     fn formula(&self, listing: &Listing) -> (Expr, Width) {
         (self.e, listing.evolutions().algebra.width(self.e))
     }
 
     fn observed(&self, state: &State, event: Event) -> Option<i128> {
-        let done = state.back_edges[self.id];
-        let is_sampled = is_sampled(state, self.id) && (done <= 20 || done.is_power_of_two());
         let is_due = matches!(event, Event::Defined(value) if value == self.value);
-        (is_due && is_sampled).then(|| state.number(self.value))?
+        is_due.then(|| state.number(self.value))?
     }
 
     fn predicted(&self, state: &State) -> Option<i128> {
@@ -165,7 +163,7 @@ impl Question for Chain {
     }
 
     fn solve(&self, scene: &mut Scene) -> (Prose, Prose) {
-        (values::chain(&scene.listing, self.value, self.id), self.moral(&scene.listing))
+        (self.solution(&scene.listing), self.moral(&scene.listing))
     }
 }
 
@@ -175,8 +173,7 @@ pub fn counts(topic: &Topic) -> Paper {
         let count = listing.evolutions().trips(id).exact.clone();
         let count = count.filter(|count| count.premises.steady.is_empty())?;
         let question = Trips { id, counted: Counted::of(&listing, id, &count), count };
-        can_be_typed(&listing, &question, &question.answer(&listing))
-            .then(|| Box::new(question) as Box<dyn Question>)
+        can_be_typed(&listing, &question).then(|| Box::new(question) as Box<dyn Question>)
     };
     let questions = listing.loops.ids().filter_map(ask).collect();
     (listing, questions)
@@ -211,10 +208,6 @@ struct Trips {
 }
 
 impl Trips {
-    fn answer(&self, listing: &Listing) -> Prose {
-        trips::number(listing, self.id, &self.count, self.formula(listing).0).prose()
-    }
-
     fn moral(&self, scene: &mut Scene) -> Prose {
         let (listing, id) = (&scene.listing, self.id);
         scene.figure.regions[id.index()].detail = to_figure(trips::caption(listing, id));
@@ -223,7 +216,7 @@ impl Trips {
             _ => "{id} makes {trips}.",
         };
         let trips = trips::counted(listing, id, &self.count);
-        say!(listing, template, id, trips, answer = self.answer(listing))
+        say!(listing, template, id, trips, answer = self.solution(listing))
     }
 
     fn conditions_hold(&self, state: &State) -> bool {
@@ -244,6 +237,14 @@ impl Quantity for Trips {
         false
     }
 
+    fn block(&self, listing: &Listing) -> Block {
+        listing.loops[self.id].header
+    }
+
+    fn solution(&self, listing: &Listing) -> Prose {
+        trips::number(listing, self.id, &self.count, self.formula(listing).0).prose()
+    }
+
     fn formula(&self, listing: &Listing) -> (Expr, Width) {
         let is_plus_one = self.counted == Counted::TestedAtBottom;
         let e = if is_plus_one { self.count.trips } else { self.count.integer };
@@ -257,7 +258,7 @@ impl Quantity for Trips {
             Event::Defined(..) => None,
             _ if !loops.contains(self.id, state.block) => None,
             Event::Edge(edge) => {
-                let is_left = !loops.contains(self.id, f[edge].to) && is_sampled(state, self.id);
+                let is_left = !loops.contains(self.id, f[edge].to);
                 let last = i128::from(self.counted == Counted::TestedAtBottom);
                 (is_left && self.conditions_hold(state))
                     .then(|| state.back_edges[self.id] as i128 + last)
@@ -274,7 +275,8 @@ impl Quantity for Trips {
 
     fn predicted(&self, state: &State) -> Option<i128> {
         let count = state.evaluate(self.formula(state.listing).0)?;
-        self.conditions_hold(state).then_some(count as i128)
+        // A count is negative only where the loop's counter would overflow.
+        i128::try_from(count).ok().filter(|_| self.conditions_hold(state))
     }
 
     fn statement(&self, state: &State, number: i128) -> Prose {
@@ -340,6 +342,6 @@ impl Question for Trips {
     }
 
     fn solve(&self, scene: &mut Scene) -> (Prose, Prose) {
-        (self.answer(&scene.listing), self.moral(scene))
+        (self.solution(&scene.listing), self.moral(scene))
     }
 }

@@ -2,6 +2,7 @@
 //! function, and all state is in the request's choices, as [`Quiz`] describes.
 
 mod blocks;
+mod disputes;
 mod dominance;
 mod evolutions;
 mod formula;

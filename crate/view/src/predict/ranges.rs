@@ -5,6 +5,7 @@ use cranelift_entity::SecondaryMap;
 use phiscope_analysis::{Interval, Range};
 use phiscope_ir::{Value, Width};
 use phiscope_transform::Flavor;
+use rustc_hash::FxHashSet;
 
 use super::formula::{Division, Formula};
 use super::question::{
@@ -128,8 +129,8 @@ impl Bounds {
             }),
         };
         let values = formula.names.iter().map(number).collect::<Result<_, _>>()?;
-        let number =
-            formula.evaluate(values, Division::Exact, Width::MAX).and_then(|it| it.integer());
+        let number = formula.evaluate(values, Division::Exact, Width::MAX).number;
+        let number = number.and_then(|it| it.integer());
         let number =
             number.map_err(|_| format!("“{}” is no whole number.", shorten(text.trim())))?;
         Ok(number.clamp(self.all.low - 1, self.all.high + 1))
@@ -170,6 +171,16 @@ impl Bounds {
         Ok(Interval {
             low: self.end(low)? + is_out(!text.starts_with('[')),
             high: self.end(high)? - is_out(!text.ends_with(']')),
+        })
+    }
+
+    /// A number that the analysis allows, and that is in none of `pieces`.
+    fn left_out(&self, listing: &Listing, pieces: &[Interval]) -> Option<i128> {
+        let ours = listing.ranges().1.of(self.value)?.pieces(declared_sign(listing, self.value));
+        let mut edges = ours.clone().map(|it| it.low).chain(pieces.iter().map(|it| it.high + 1));
+        edges.find(|&number| {
+            let holds = |piece: Interval| piece.contains(Interval::point(number));
+            ours.clone().any(holds) && !pieces.iter().copied().any(holds)
         })
     }
 
@@ -221,12 +232,13 @@ impl Question for Bounds {
             Err(problem) => return unreadable(problem),
         };
         let ends = Vec::from_iter(pieces.iter().flat_map(|it| [it.low, it.high]));
-        let mut witness = None;
+        let (mut witness, mut seen) = (None, FxHashSet::default());
         // The second are the runs that reached both ends.
         for suspects in [&ends[..], &[]] {
             survey(topic, listing, suspects, &mut |state, event| {
                 sightings(state, event, &mut |value, number| {
                     let is_in = |piece: &Interval| piece.contains(Interval::point(number));
+                    seen.extend((value == self.value).then_some(number));
                     if value == self.value && witness.is_none() && !pieces.iter().any(is_in) {
                         witness = Some((
                             state.describe(&[]),
@@ -250,6 +262,16 @@ impl Question for Bounds {
         }
         let (ours, [is_open_below, is_open_above]) = (self.ours, self.open_ends());
         let given = pieces.iter().copied().fold(pieces[0], Interval::hull);
+        // A gap is taken on trust only if the runs have shown all that is around it.
+        let shown = |piece: &Interval| {
+            (piece.low.max(ours.low)..=piece.high.min(ours.high)).all(|it| seen.contains(&it))
+        };
+        if let Some(number) = self.left_out(listing, &pieces).filter(|_| !pieces.iter().all(shown))
+        {
+            let template =
+                "No run was found in which {name} is {number}, but nothing rules it out.";
+            return reply(ReplyKind::Close, say!(listing, template, name, number = digits(number)));
+        }
         let (side, end) = match given {
             Interval { low, .. } if low.max(self.all.low) < ours.low && !is_open_below => {
                 ("low", low)

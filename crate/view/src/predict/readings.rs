@@ -3,7 +3,7 @@
 use phiscope_analysis::{Loop, Sign};
 use phiscope_ir::{Language, Value, Width};
 
-use super::formula::{Division, Fault, Formula, Ratio, TRIPS};
+use super::formula::{Division, Fault, Formula, Outcome, TRIPS};
 use super::loops::loop_names;
 use super::question::loosely;
 use super::runs::{State, is_integer};
@@ -125,8 +125,7 @@ impl Reading {
         self.meanings.iter().filter_map(value).collect()
     }
 
-    /// Where the run has no number for a name, nothing is learnt, as where one is too large.
-    pub fn evaluate(&self, formula: &Formula, state: &State, width: Width) -> Result<Ratio, Fault> {
+    pub fn evaluate(&self, formula: &Formula, state: &State, width: Width) -> Outcome {
         let number = |meaning: &Meaning| match *meaning {
             Meaning::Value(value, sign) => {
                 Some(sign.read(state.values[value]?, state.listing.function[value].ty.width()?))
@@ -134,7 +133,9 @@ impl Reading {
             Meaning::Trips(id) => Some(state.back_edges[id] as i128),
             Meaning::Number(number) => Some(number),
         };
-        let values = self.meanings.iter().map(number).collect::<Option<_>>();
-        formula.evaluate(values.ok_or(Fault::TooLarge)?, self.division, width)
+        match self.meanings.iter().map(number).collect() {
+            Some(values) => formula.evaluate(values, self.division, width),
+            None => Outcome { number: Err(Fault::Unknown), signs: Vec::new(), cost: 0 },
+        }
     }
 }

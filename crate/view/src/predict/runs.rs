@@ -19,8 +19,10 @@ const MAX_CONSTANTS: usize = 16;
 /// For all the runs together, and for one of many.
 const STEPS: u64 = 1_000_000;
 const STEPS_EACH: u64 = 12_000;
+const STEPS_AIMED: u64 = STEPS / 5;
 
 /// Where a run has got to.
+#[derive(Clone)]
 pub struct State<'a> {
     pub listing: &'a Listing,
     pub values: SecondaryMap<Value, Option<u128>>,
@@ -56,6 +58,10 @@ impl<'a> State<'a> {
         Some(declared_sign(self.listing, value).read(self.values[value]?, width))
     }
 
+    pub fn inputs(&self) -> Vec<(Value, i128)> {
+        integer_inputs(self.listing).filter_map(|it| Some((it, self.number(it)?))).collect()
+    }
+
     /// `n = 3, i₁ = 0`: the first few integer inputs, and `others`.
     pub fn describe(&self, others: &[Value]) -> String {
         const MAX_INPUTS: usize = 5;
@@ -83,10 +89,10 @@ fn integer_inputs(listing: &Listing) -> impl Iterator<Item = Value> {
 }
 
 /// The same numbers every time, so that an answer always gets the same reply.
-pub struct Dice(pub u64);
+struct Dice(u64);
 
 impl Dice {
-    pub fn among(&mut self, numbers: &[i128]) -> i128 {
+    fn among(&mut self, numbers: &[i128]) -> i128 {
         self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         numbers[(self.0 >> 33) as usize % numbers.len()]
     }
@@ -110,25 +116,62 @@ fn pool(f: &Function, suspects: &[i128]) -> Vec<i128> {
     pool
 }
 
-/// `visit` says whether to go on to further runs. `listing` must be in SSA form.
-pub fn survey(
-    topic: &Topic,
-    listing: &Listing,
-    suspects: &[i128],
-    visit: &mut dyn FnMut(&State, Event) -> bool,
-) {
+/// It says whether to go on to further runs.
+type Visit<'a> = &'a mut dyn FnMut(&State, Event) -> bool;
+
+/// `listing` must be in SSA form.
+pub fn survey(topic: &Topic, listing: &Listing, suspects: &[i128], visit: Visit) {
     let (f, integers) = (&listing.function, Vec::from_iter(integer_inputs(listing)));
-    let (pool, mut dice) = (pool(f, suspects), Dice(1));
+    let (pool, mut runs) = (pool(f, suspects), Runs::new(topic, listing));
     let has_inputs = f.inputs().any(|input| !listing.uses.of(input).is_empty());
-    let (mut steps_left, rounds) = (STEPS, if integers.len() > 1 { 4 } else { 1 });
+    let is_always_alike = !has_inputs && f.instructions().all(|it| f[it].op != Op::Call);
+    let rounds = if integers.len() > 1 { 4 } else { 1 };
     for run in 0..rounds * pool.len() {
         // One input goes through the pool, while the others are at first small.
         let (round, own) = (run / pool.len(), pool[run % pool.len()]);
         let others = if round < 2 { &pool[..SMALL] } else { &pool[..] };
+        let fixed = integers.get(round % integers.len().max(1)).map(|&input| (input, own));
+        let is_suspect = round == 0 && suspects.contains(&own.saturating_sub(1));
+        let steps = if has_inputs && !is_suspect { STEPS_EACH } else { STEPS_AIMED };
+        if !runs.run(fixed.as_slice(), own, others, steps, visit) || is_always_alike {
+            return;
+        }
+    }
+}
+
+/// Runs that share one allowance of steps.
+pub struct Runs<'a> {
+    topic: &'a Topic<'a>,
+    listing: &'a Listing,
+    dice: Dice,
+    steps_left: u64,
+}
+
+impl<'a> Runs<'a> {
+    pub fn new(topic: &'a Topic, listing: &'a Listing) -> Runs<'a> {
+        Runs { topic, listing, dice: Dice(1), steps_left: STEPS }
+    }
+
+    /// A long run, in which the inputs that are not `fixed` are `others`.
+    pub fn aimed(&mut self, fixed: &[(Value, i128)], others: i128, visit: Visit) -> bool {
+        self.steps_left > 0 && self.run(fixed, others, &[others], STEPS_AIMED, visit)
+    }
+
+    /// Whether to go on. `typed` is the first number in the text that the function may read.
+    fn run(
+        &mut self,
+        fixed: &[(Value, i128)],
+        typed: i128,
+        others: &[i128],
+        steps: u64,
+        visit: Visit,
+    ) -> bool {
+        let Runs { topic, listing, ref mut dice, .. } = *self;
+        let f = &listing.function;
         let mut spell = |input: Value| match f[input].ty {
             ty if is_integer(ty) => {
-                let is_own = integers.get(round % integers.len().max(1)) == Some(&input);
-                let number = if is_own { own } else { dice.among(others) };
+                let own = fixed.iter().find(|it| it.0 == input);
+                let number = own.map_or_else(|| dice.among(others), |it| it.1);
                 let width = ty.width().expect("an integer has a width");
                 let all = Interval::of_type(width, declared_sign(listing, input));
                 number.clamp(all.low, all.high).to_string()
@@ -142,14 +185,12 @@ pub fn survey(
         };
         let texts = Vec::from_iter(f.inputs().map(|input| (input, spell(input))));
         let text = |input, _: &str| texts.iter().find(|it| it.0 == input).map(|it| it.1.clone());
-        let is_suspect = round == 0 && suspects.contains(&own.saturating_sub(1));
-        let steps = if has_inputs && !is_suspect { STEPS_EACH } else { STEPS / 5 };
         let options = Options { steps, skip_unknown_calls: true, ..Options::default() };
         let mut machine = Machine::new(topic.module, options);
         let (_, arguments) =
             arguments(topic, listing, &mut machine, &|a, b| text(a, b).unwrap_or_default());
-        let Some(arguments) = arguments else { continue };
-        let typed = format!("{} {} 4 1 5", own.clamp(-1000, 1000), dice.among(others));
+        let Some(arguments) = arguments else { return true };
+        let typed = format!("{} {} 4 1 5", typed.clamp(-1000, 1000), dice.among(others));
         machine.input = Box::new(typed.into_bytes().into_iter());
         let state = State::new(listing);
         let mut watch = Watch { state, visit, goes_on: true };
@@ -157,18 +198,14 @@ pub fn survey(
         if outcome.is_err_and(|stop| stop.reason == Reason::OutOfSteps) {
             watch.goes_on &= (watch.visit)(&watch.state, Event::OutOfSteps);
         }
-        steps_left = steps_left.saturating_sub(machine.steps_taken());
-        let is_always_alike = !has_inputs && f.instructions().all(|it| f[it].op != Op::Call);
-        if !watch.goes_on || steps_left == 0 || is_always_alike {
-            return;
-        }
+        self.steps_left = self.steps_left.saturating_sub(machine.steps_taken());
+        watch.goes_on && self.steps_left > 0
     }
 }
 
 struct Watch<'a, 'b> {
     state: State<'a>,
-    visit: &'b mut dyn FnMut(&State, Event) -> bool,
-
+    visit: Visit<'b>,
     goes_on: bool,
 }
 

@@ -15,8 +15,21 @@ const FUEL: u32 = 10_000;
 pub enum Fault {
     /// It divides by zero, or the like.
     Undefined,
-    /// It has a value, but that was not found.
+    /// A number on the way to it has more than 127 bits.
     TooLarge,
+    /// A name has no number, or a chain takes too many steps.
+    Unknown,
+}
+
+/// How each part that was worked out compares: a term with zero, or an operand with the one before
+/// it. A part is known by a number that holds for as long as its formula does.
+pub type Signs = Vec<(usize, Ordering)>;
+
+pub struct Outcome {
+    pub number: Number,
+    pub signs: Signs,
+    /// How many terms were visited.
+    pub cost: u32,
 }
 
 /// What the student may mean by `/`.
@@ -91,8 +104,11 @@ impl Ratio {
 
 impl Formula {
     /// `values` are those of the names. Unsigned operations work at `width`.
-    pub fn evaluate(&self, values: Vec<i128>, division: Division, width: Width) -> Number {
-        Evaluator { values, width, fuel: FUEL }.term(&self.term, division)
+    pub fn evaluate(&self, values: Vec<i128>, division: Division, width: Width) -> Outcome {
+        let signs = Some(Signs::new());
+        let mut evaluator = Evaluator { values, width, fuel: FUEL, signs };
+        let number = evaluator.term(&self.term, division);
+        Outcome { number, signs: evaluator.signs.unwrap_or_default(), cost: FUEL - evaluator.fuel }
     }
 }
 
@@ -100,11 +116,26 @@ struct Evaluator {
     values: Vec<i128>,
     width: Width,
     fuel: u32,
+    /// None are noted while a chain is stepped.
+    signs: Option<Signs>,
 }
 
 impl Evaluator {
     fn term(&mut self, term: &Term, division: Division) -> Number {
-        self.fuel = self.fuel.checked_sub(1).ok_or(Fault::TooLarge)?;
+        self.fuel = self.fuel.checked_sub(1).ok_or(Fault::Unknown)?;
+        let number = self.number(term, division)?;
+        if !matches!(term, Term::Number(_)) {
+            self.note(term, 0, number.0.cmp(&0));
+        }
+        Ok(number)
+    }
+
+    fn note(&mut self, term: &Term, aspect: usize, sign: Ordering) {
+        let part = std::ptr::from_ref(term).addr() + aspect;
+        self.signs.iter_mut().for_each(|signs| signs.push((part, sign)));
+    }
+
+    fn number(&mut self, term: &Term, division: Division) -> Number {
         match *term {
             Term::Number(number) => Ok(number),
             Term::Name(name) => whole(fits(Some(self.values[name]))?),
@@ -128,6 +159,11 @@ impl Evaluator {
                 }
                 for term in &terms[1..] {
                     let other = self.term(term, inner)?;
+                    if !matches!(operator, Add | Subtract | Multiply | Power)
+                        && let Ok(order) = number.order(other)
+                    {
+                        self.note(term, 1, order);
+                    }
                     number = self.binary(operator, number, other, division)?;
                 }
                 Ok(number)
@@ -145,18 +181,46 @@ impl Evaluator {
                 for part in parts {
                     numbers.push(self.after(trips, 0, part, division)?);
                 }
-                for done in 0..self.values[trips] {
-                    // The last step may itself change from trip to trip.
-                    numbers[operators.len()] =
-                        self.after(trips, done, &parts[operators.len()], division)?;
-                    for (place, &operator) in operators.iter().enumerate() {
-                        numbers[place] =
-                            self.binary(operator, numbers[place], numbers[place + 1], division)?;
-                    }
+                let last = &parts[operators.len()];
+                if operators.iter().all(|&it| it == Add) && !last.mentions(trips) {
+                    return self.polynomial(&numbers, self.values[trips]);
                 }
-                Ok(numbers[0])
+                let signs = self.signs.take();
+                let number = self.stepped(trips, numbers, last, operators, division);
+                self.signs = signs;
+                number
             }
         }
+    }
+
+    /// `{a,+,b,+,c}` is a + b·C(t, 1) + c·C(t, 2).
+    fn polynomial(&self, numbers: &[Ratio], trips: i128) -> Number {
+        let (mut sum, mut ways) = (numbers[0], 1);
+        for (degree, &number) in (1..).zip(&numbers[1..]) {
+            ways = times(ways, trips - degree + 1)? / degree;
+            let part = self.binary(Multiply, number, Ratio(ways, 1), Division::Exact)?;
+            sum = self.binary(Add, sum, part, Division::Exact)?;
+        }
+        Ok(sum)
+    }
+
+    fn stepped(
+        &mut self,
+        trips: usize,
+        mut numbers: Vec<Ratio>,
+        last: &Term,
+        operators: &[Operator],
+        division: Division,
+    ) -> Number {
+        for done in 0..self.values[trips] {
+            // The last step may itself change from trip to trip.
+            numbers[operators.len()] = self.after(trips, done, last, division)?;
+            for (place, &operator) in operators.iter().enumerate() {
+                numbers[place] =
+                    self.binary(operator, numbers[place], numbers[place + 1], division)?;
+            }
+        }
+        Ok(numbers[0])
     }
 
     fn after(&mut self, trips: usize, done: i128, term: &Term, division: Division) -> Number {

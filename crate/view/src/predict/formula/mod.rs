@@ -3,7 +3,7 @@
 mod evaluate;
 mod parse;
 
-pub use evaluate::{Division, Fault};
+pub use evaluate::{Division, Fault, Outcome, Signs};
 use phiscope_ir::Predicate;
 
 /// The name of the trips that the question's own loop has done. Another loop's are `t_L1`.
@@ -29,6 +29,20 @@ enum Term {
     Chain(usize, Vec<Term>, Vec<Operator>),
     Periodic(usize, Vec<Term>),
     Peeled(usize, Vec<Term>),
+}
+
+impl Term {
+    fn mentions(&self, name: usize) -> bool {
+        let (own, terms) = match self {
+            Term::Number(_) => return false,
+            Term::Name(own) => return *own == name,
+            Term::Apply(_, terms) => (None, terms),
+            Term::Chain(own, terms, _) | Term::Periodic(own, terms) | Term::Peeled(own, terms) => {
+                (Some(*own), terms)
+            }
+        };
+        own == Some(name) || terms.iter().any(|term| term.mentions(name))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

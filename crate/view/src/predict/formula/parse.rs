@@ -281,7 +281,14 @@ impl Parser<'_> {
             parts.push(self.whole()?);
         }
         self.text.expect("}")?;
-        Ok(Term::Chain(self.trips(), parts, operators))
+        let trips = self.trips();
+        // `{a,+,{b,+,c}}` is `{a,+,b,+,c}`, which is quicker to work out.
+        let is_own = |last: &mut Term| matches!(*last, Term::Chain(own, ..) if own == trips);
+        if let Some(Term::Chain(_, more, between)) = parts.pop_if(is_own) {
+            parts.extend(more);
+            operators.extend(between);
+        }
+        Ok(Term::Chain(trips, parts, operators))
     }
 
     /// The loop that may follow a chain: `L1`, `_L1`, `_(Loop 1)` or LLVM's `<nsw><%head>`.
