@@ -107,7 +107,15 @@ const FAULTS = {
   'language="go"': "no language “go”",
   'view="ssa" step="900"': "no step “900”: this view has steps 1 to",
   'view="ssa" from="gone/x"': "no step “gone/x”",
-  'view="ssa" options="flavour=minimal"': "no option “flavour=minimal”, only flavor=",
+  'view="ssa" options="flavour=minimal"': "no option “flavour”. Is it “flavor”?",
+  'view="ssa" options="flavor=least"': "no option “flavor=least”, only flavor=pruned",
+  'view="run" options="input:m=4"': "no option “input:m”, only input:n.",
+  'view="ssa" options="follow=z" panels="graph"': "follow: The function has no variable",
+  'view="ssa" from="9" to="4"': "Step “4” is before “9”.",
+  'view="loops" select="L2"': "no “L2” to select",
+  'theme="blue"': "“blue” is not one of light, dark.",
+  'height="tall"': "The height “tall” is no length.",
+  'app="mailto:x"': "“mailto:x” is no address of a page.",
   'panels="graph sauce"': "“sauce” is not one of",
 };
 
@@ -123,6 +131,27 @@ test("each fault is told in its own figure, and the others work", async ({ notes
     await expect((await new Figure(page, index).shown()).alert).toContainText(message);
   }
   await (await new Figure(page, messages.length).shown()).stepOn(1);
+});
+
+test("a page can turn questions on and off", async ({ notes }) => {
+  const figure = await (await notes(element('view="ssa"'))).shown();
+  await figure.set({ predict: "trips" });
+  await expect(figure.frame).toContainText("the body of L1 run?");
+  await figure.set({ predict: false });
+  await expect(figure.counter).toContainText("Step 1 of");
+});
+
+test("a nest is large in a column of text, and whole on a phone", async ({ notes, page }) => {
+  const source = `void f(int n, int A[n][n]) {
+    for (int i = 1; i < n; i++) for (int j = 1; j < n; j++) A[i][j] = A[i - 1][j]; }`;
+  const figure = await notes(`<style>body { margin: 0 }</style>${element('view="nests"', source)}`);
+  const picture = figure.host.locator(".canvas > svg").first();
+  for (const width of [720, 320]) {
+    await page.setViewportSize({ width, height: 900 });
+    await figure.shown();
+    const share = async () => (await picture.boundingBox()).width / width;
+    await expect.poll(async () => Math.abs((await share()) - 0.95)).toBeLessThan(0.05);
+  }
 });
 
 test("Open in Phiscope leads to the same step", async ({ notes, context }) => {

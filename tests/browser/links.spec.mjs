@@ -59,6 +59,13 @@ test("a link brings back the function, view, options, selection and step", async
   );
 });
 
+test("a link leaves out what another view or text left behind", async ({ page }) => {
+  const link = { source: SUM, view: "loops", select: "L7", options: "form=ssa fold=gone" };
+  const app = await App.start(page, APP_URL + fragment(link));
+  await expect(page.getByRole("alert")).toContainText(/no loop at “gone”.*no “L7” to select/);
+  expect(await copy(app, "Element")).toContain('view="loops" options="form=ssa" step=');
+});
+
 test("a link finds the second function of a name", async ({ page }) => {
   const source = counter("f", 10) + counter("f", 77);
   const app = await App.start(page, APP_URL + fragment({ source, function: "f#2" }));

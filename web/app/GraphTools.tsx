@@ -1,7 +1,7 @@
 // What lies over a large graph: a search, a switch for all its loops, and a map.
 import { useComputed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Camera } from "../components/camera";
 import { folds, switchAllFolds, switchFolds } from "../components/folds";
 import { Minimap } from "../components/Sketch";
@@ -35,6 +35,8 @@ function Ring({ area, camera, onEnd }: { area: Rect; camera: Camera; onEnd(): vo
 export function GraphTools({ session, camera, onFound }: Props & { onFound(): void }): VNode {
   const graph = useComputed(() => session.picture.value?.graph).value;
   const isFolded = useComputed(() => folds(session).length > 0).value;
+  // A question may hide the loops.
+  const canFold = useMemo(() => graph?.svg.includes(" data-fold="), [graph]);
   const found = useSignal<Rect | undefined>(undefined);
   useLayoutEffect(() => {
     found.value = undefined;
@@ -78,7 +80,7 @@ export function GraphTools({ session, camera, onFound }: Props & { onFound(): vo
       {(isLarge || isFolded) && (
         <div class="tools">
           <Picker label="Find" value="" look="code" options={options} />
-          {!!graph?.loops && (
+          {canFold && (
             <button type="button" class="button" onClick={() => switchAllFolds(session, camera)}>
               {isFolded ? "Unfold loops" : "Fold loops"}
             </button>

@@ -2,7 +2,7 @@
 // names, or else the one that they were at.
 import { signal } from "@preact/signals";
 import type { Remote } from "./calls";
-import { excerpt, misspelt, type Place, type StepName } from "./place";
+import { excerpt, type Place, type StepName } from "./place";
 import type { Picture } from "./session";
 import type { Core } from "./worker";
 
@@ -31,15 +31,16 @@ export class Bearings {
     const name = `${picture.request.view} ${phaseNames(picture)}`;
     if (arrival) {
       this.bounds = { from: arrival.from, to: arrival.to, lesson: name };
-      this.report(misspelt(arrival.choices, picture.panel));
+      this.report(picture.ignored.map(({ reason }) => reason));
     }
     const [{ lesson }, bounds] = [picture, this.bounds];
     if (!lesson || bounds?.lesson !== name) return picture;
     // After an edit or a click, it is no fault that a bound has gone.
     const look = arrival ? this.demand.bind(this) : find;
     const skipped = (await look(core, picture, bounds.from)) ?? 0;
-    const last = Math.max(skipped, (await look(core, picture, bounds.to)) ?? lesson.steps - 1);
-    return { ...picture, skipped, lesson: excerpt(lesson, skipped, last) };
+    const last = (await look(core, picture, bounds.to)) ?? lesson.steps - 1;
+    if (arrival && last < skipped) this.report([`Step “${bounds.to}” is before “${bounds.from}”.`]);
+    return { ...picture, skipped, lesson: excerpt(lesson, skipped, Math.max(skipped, last)) };
   }
 
   /** Finds a step, and tells the reader if there is none. */

@@ -15,13 +15,19 @@ const PIECE = 1024;
 
 /** What the session shows. */
 export function linkOf(session: Session): Link | undefined {
-  const [place, reading] = [session.place(), session.picture.value?.reading];
-  if (!place || !reading) return undefined;
+  const [place, picture] = [session.place(), session.picture.value];
+  if (!place || !picture) return undefined;
+  const { reading, ignored } = picture;
   // Even one that was recognised, as a later release may recognise another.
   const { language } = reading.outline;
-  // Else a lecturer who has tried a question would hand out its answer.
-  const choices = Object.entries(place.choices).filter(([name]) => !/^(answer|stage):/.test(name));
-  const attributes = toAttributes({ ...place, choices: Object.fromEntries(choices) });
+  // What is left over from another view or text would open with a complaint.
+  const counts = (name?: string): boolean => ignored.every(({ control }) => control !== name);
+  // A lecturer who has tried a question must not hand out its answer.
+  const choices = Object.entries(place.choices).filter(
+    ([name]) => counts(name) && !/^(answer|stage):/.test(name),
+  );
+  const pick = (counts() && place.pick) || undefined;
+  const attributes = toAttributes({ ...place, pick, choices: Object.fromEntries(choices) });
   return { language, ...attributes, source: reading.source.text };
 }
 

@@ -1,5 +1,5 @@
 // Where a reader is, in names that outlast edits and releases. Links and markup both store this.
-import type { Lesson, Milestone, Outline, Panel, Request } from "../generated/core";
+import type { Field, Lesson, Milestone, Outline, Panel, Request } from "../generated/core";
 
 /** A step's key, its number counted from 1, `first` or `last`. */
 export type StepName = string | number;
@@ -47,36 +47,16 @@ export function locate(place: Place, outline: Outline): [Request, string[]] {
 }
 
 /** The controls of a panel that take whatever is typed. */
-export function typedControls({ sections }: Panel): string[] {
+export function fieldsOf({ sections }: Panel): Field[] {
   return sections
     .flatMap((section) => section.contents)
     .flatMap(({ kind, value }) =>
       kind === "fields" ? value : kind === "product" ? [value.matrix] : [],
-    )
-    .map((field) => field.control);
+    );
 }
 
-/** A sentence for each choice that misspells a control of the panel, or one of its values. */
-export function misspelt(choices: Request["choices"], panel: Panel): string[] {
-  // Its menu is only a few of the ways to name questions.
-  if (choices.mode === "predict") return [];
-  const contents = panel.sections.flatMap((section) => section.contents);
-  const others = contents.map((content) => (content.kind === "choice" ? content.value : undefined));
-  const offered = [panel.menu, panel.choice, ...others]
-    .flatMap((choice) => (choice?.options.some((it) => it.selected) ? choice.options : []))
-    .flatMap(({ action }) => ("choose" in action ? [action.choose] : []));
-  const typed = typedControls(panel);
-  // Any other control may be one that a later step or another selection offers.
-  return Object.entries(choices).flatMap(([control, value]) => {
-    if (typed.includes(control)) return [];
-    const own = offered.filter((it) => it.control === control);
-    const alike = offered.filter(
-      (it) => it.value === value && it.control.startsWith(control.slice(0, 5)),
-    );
-    const meant = (own.length > 0 ? own : alike).map((it) => `${it.control}=${it.value}`);
-    if (meant.length === 0 || meant.includes(`${control}=${value}`)) return [];
-    return [`There is no option “${control}=${value}”, only ${meant.join(", ")}.`];
-  });
+export function typedControls(panel: Panel): string[] {
+  return fieldsOf(panel).map((field) => field.control);
 }
 
 /** The steps from `first` to `last`, as a lesson of their own. */

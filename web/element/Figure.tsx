@@ -14,14 +14,19 @@ import { Text, withPhi } from "../components/Text";
 import { Transport } from "../components/Transport";
 import { type Attributes, isOn, OVERLAYS, PANELS, usualPanels } from "../core/attributes";
 import { markupOf } from "../core/drawing";
-import type { Picture, Session } from "../core/session";
+import { fieldsOf } from "../core/place";
+import { type Picture, type Session, subjectName } from "../core/session";
 import { Listing } from "./Listing";
-import { OpenInApp } from "./OpenInApp";
+import { appAt, OpenInApp } from "./OpenInApp";
 import { Problems } from "./Problems";
 import { appOfScript } from "./page";
 
 /** Smaller than in the app, so that most graphs are whole on a phone. layout.css has it too. */
 const LEGIBLE = 0.48;
+/** A nest has no entry to open on, so it is whole even at 320 px. */
+const LEGIBLE_NEST = 0.38;
+/** In a column of text, a wider graph would be too small beside the source. */
+const WIDE = 640;
 
 interface Props {
   session: Session;
@@ -57,8 +62,9 @@ function Graph({
   picture,
   printing,
 }: Pick<Props, "session" | "printing"> & { picture: Picture }): VNode {
-  const camera = useMemo(() => new Camera({ leavesWheel: true, legible: LEGIBLE }), []);
   const { graph, reading, request } = picture;
+  const legible = graph.blocks > 0 ? LEGIBLE : LEGIBLE_NEST;
+  const camera = useMemo(() => new Camera({ leavesWheel: true, legible }), [legible]);
   const name = reading.outline.functions[request.function]?.name ?? "";
   const outdated = session.stale.value || session.runner.halted.value;
   return (
@@ -70,11 +76,24 @@ function Graph({
         // The core escapes every name. On paper all rows are wanted, and not just those in sight.
         <div class="still" dangerouslySetInnerHTML={{ __html: markupOf(picture.drawing) }} />
       ) : (
-        <Stage session={session} camera={camera} name={name} />
+        <Stage key={legible} session={session} camera={camera} name={name} />
       )}
       <ZoomControls camera={camera} />
     </div>
   );
+}
+
+/** Unseen. The browser looks up the fonts for it while the worker starts, and not afterwards. */
+function Specimen(): VNode {
+  const line = (font: string): VNode => (
+    <p style={`font-family: var(--${font})`}>
+      aφ→−₁<i>a</i>
+      <b>
+        aφ<i>aφ</i>
+      </b>
+    </p>
+  );
+  return <div class="specimen">{["sans", "mono", "serif"].map(line)}</div>;
 }
 
 export function Figure({ session, attributes, isShown, printing, keyScope, reset }: Props): VNode {
@@ -86,11 +105,25 @@ export function Figure({ session, attributes, isShown, printing, keyScope, reset
     const details = frame.current?.querySelector<HTMLElement>(".sections");
     if (details) revealCurrent(details, ':is(.derivation li, .stack)[aria-current="true"]');
   }, [picture?.stepKey]);
+  // Decided once, so that neither typing nor a click moves the parts about.
+  const isWide = useMemo(
+    () => (picture?.graph.width ?? 0) > WIDE,
+    [picture && subjectName(picture), picture?.request.view],
+  );
   const isFinal = status === "idle" && outline !== undefined;
   const hasNews = picture || isFinal || status === "slow" || session.runner.halted.value;
-  const { label, height = "", app = appOfScript } = attributes;
-  const style = { "--frame-height": /^[\d.]+$/.test(height) ? `${height}px` : height || "initial" };
-  if (!isShown || !hasNews) return <slot class="waiting" style={style} />;
+  const { label, theme, app = appOfScript } = attributes;
+  const length = attributes.height?.replace(/^[\d.]+$/, "$&px");
+  const height = length && CSS.supports("height", length) && length;
+  const style = { "--frame-height": height || "initial" };
+  if (!isShown || !hasNews) {
+    return (
+      <>
+        <slot class="waiting" style={style} />
+        {isShown && <Specimen />}
+      </>
+    );
+  }
 
   const view = picture?.request.view;
   const editable = isOn(attributes.editable);
@@ -99,11 +132,18 @@ export function Figure({ session, attributes, isShown, printing, keyScope, reset
   if (editable || !picture) panels.add("source");
   const [mode, quiz] = [picture?.request.choices.mode, picture?.panel.quiz];
   if (mode === "predict") panels.add("details");
+  const faults = [...panelFaults, ...overlayFaults];
+  if (length && !height) faults.push(`The height “${length}” is no length.`);
+  if (theme && !/^(light|dark)$/.test(theme)) faults.push(`“${theme}” is not one of light, dark.`);
+  if (app && !appAt(app)) faults.push(`“${app}” is no address of a page.`);
+  // Else they stand under their fields.
+  const unseen = picture && !panels.has("details") ? fieldsOf(picture.panel) : [];
+  faults.push(...unseen.filter((it) => it.problem).map((it) => `${it.control}: ${it.problem}`));
   const looks = [
     "frame",
     ...[...panels].map((panel) => `with-${panel}`),
     ...OVERLAYS.filter((overlay) => !overlays.has(overlay)).map((overlay) => `no-${overlay}`),
-    attributes.height ? "sized" : "",
+    height ? "sized" : isWide ? "wide" : "",
     mode === "predict" ? "predicting" : "",
     quiz && !attributes.label ? "asking" : "",
   ];
@@ -121,11 +161,7 @@ export function Figure({ session, attributes, isShown, printing, keyScope, reset
       )}
       <div class="notices">
         <SessionNotice session={session} />
-        <Problems
-          session={session}
-          editable={editable}
-          others={[...panelFaults, ...overlayFaults]}
-        />
+        <Problems session={session} editable={editable} others={faults} />
       </div>
       <div class="body">
         <div class="side">

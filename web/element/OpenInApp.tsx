@@ -3,6 +3,12 @@ import { useEffect, useState } from "preact/hooks";
 import { linkOf, toFragment } from "../core/link";
 import type { Session } from "../core/session";
 
+/** Nothing unless it is the address of a page. */
+export function appAt(app: string): URL | undefined {
+  const address = URL.canParse(app, document.baseURI) && new URL(app, document.baseURI);
+  return address && /^(https?|file):$/.test(address.protocol) ? address : undefined;
+}
+
 /** A link to what the figure shows now, in the app at the address `app`. */
 export function OpenInApp({ session, app }: { session: Session; app: string }): VNode | null {
   const [fragment, setFragment] = useState("");
@@ -13,8 +19,8 @@ export function OpenInApp({ session, app }: { session: Session; app: string }): 
     const made = link && toFragment(link).catch(() => "");
     void made?.then((made) => picture === session.picture.peek() && setFragment(made));
   }, [picture]);
-  const address = URL.canParse(app, document.baseURI) && new URL(app, document.baseURI);
-  if (!fragment || !address || !/^(https?|file):$/.test(address.protocol)) return null;
+  const address = appAt(app);
+  if (!fragment || !address) return null;
   address.hash = fragment;
   return (
     <a class="open" href={address.href} target="_blank" rel="noopener">

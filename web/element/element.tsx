@@ -16,7 +16,7 @@ sheet.replaceSync(styles);
 const SLIDE_HEIGHT = "560";
 const FLAGS: Attribute[] = ["editable", "as-written"];
 /** Those that say what is shown, and not how. */
-const OF_PLACE = /^(language|function|view|options|as-written|select|from|to)$/;
+const OF_PLACE = /^(language|function|view|options|as-written|select|from|to|predict)$/;
 const propertyOf = (name: Attribute): string => name.replace("-w", "W");
 
 const sight = new IntersectionObserver(

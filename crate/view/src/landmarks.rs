@@ -21,8 +21,11 @@ pub fn landmarks(player: &Player) -> Vec<Landmark> {
             headers.filter(|header| is_folded(player.folds(), header)).map(fold_name).collect();
         Landmark { title, detail, pick, folds, area: player.block_rect(block) }
     };
+    // A question may hide the titles.
+    let has_titles = player.figure().cards.iter().any(|card| !card.title.is_empty());
     let blocks = f.blocks.keys().map(|block| {
-        let title = format!("{} {}", listing.label(block), listing.title(block));
+        let title = if has_titles { listing.title(block) } else { String::new() };
+        let title = format!("{} {title}", listing.label(block));
         at(block, title.trim_end().into(), "block".into(), listing.block(block).pick)
     });
     let regions = loops.ids().map(|id| {

@@ -5,6 +5,7 @@
 
 mod cards;
 mod check;
+mod choices;
 pub mod dependence;
 pub mod evolution;
 mod landmarks;

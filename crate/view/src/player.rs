@@ -102,7 +102,6 @@ impl Player {
                 svg: layout.svg(&scene.figure),
                 sketch: layout.sketch(),
                 blocks: scene.listing.function.blocks.len() as u32,
-                loops: scene.listing.loops.ids().count() as u32,
                 entry: rect(layout.card_rect(0)),
             },
         };
@@ -114,6 +113,7 @@ impl Player {
             focus: scene.focus.map(|block| self.block_rect(block)),
             highlights: self.highlights(&self.shown),
             lesson: self.lesson(),
+            ignored: scene.ignored.clone(),
         }
     }
 

@@ -7,7 +7,7 @@ use phiscope_ir::{Block, Span};
 use crate::cards;
 use crate::lesson::{Chapter, Moment, Slides};
 use crate::listing::Listing;
-use crate::page::{KeyEntry, Panel, Prose, Sample, Section};
+use crate::page::{Ignored, KeyEntry, Panel, Prose, Sample, Section};
 use crate::panels::{hint, section};
 use crate::prose::plain;
 use crate::topic::Topic;
@@ -30,6 +30,9 @@ pub struct Scene {
     pub focus: Option<Block>,
     /// Empty unless the view can be stepped.
     pub lesson: Vec<Box<dyn Chapter>>,
+    /// Whether the pick is of a kind that only this view has.
+    pub knows_pick: bool,
+    pub ignored: Vec<Ignored>,
 }
 
 impl Scene {
@@ -38,7 +41,21 @@ impl Scene {
         let figure = cards::figure(topic.source, &listing);
         let panel = Panel { title: title.into(), ..Panel::default() };
         let (footer, key, marks, obstacles, focus, lesson) = Default::default();
-        Scene { listing, figure, nest: None, panel, footer, key, marks, obstacles, focus, lesson }
+        let (nest, knows_pick, ignored) = Default::default();
+        Scene {
+            listing,
+            figure,
+            nest,
+            panel,
+            footer,
+            key,
+            marks,
+            obstacles,
+            focus,
+            lesson,
+            knows_pick,
+            ignored,
+        }
     }
 
     /// The graph gives way, and so costs no layout.

@@ -1,11 +1,13 @@
 //! The text that the reader gave.
 
+use std::sync::Arc;
+
 use phiscope_ir::Span;
 
 use crate::page::Positions;
 
 pub struct Source {
-    pub text: String,
+    pub text: Arc<String>,
     pub positions: Positions,
     line_ends: Vec<u32>,
 }
@@ -13,7 +15,7 @@ pub struct Source {
 impl Source {
     pub fn new(text: String) -> Source {
         let line_ends = text.match_indices('\n').map(|(at, _)| at as u32).collect();
-        Source { positions: Positions::new(&text), line_ends, text }
+        Source { positions: Positions::new(&text), line_ends, text: text.into() }
     }
 
     pub fn slice(&self, span: Span) -> &str {

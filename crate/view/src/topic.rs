@@ -1,11 +1,14 @@
 //! What a view starts from: one function, and what the reader asked of it.
 
+use std::cell::RefCell;
+
 use phiscope_analysis::{Dominators, Pis};
 use phiscope_ir::{Diagnostic, Function, Language, Module, Op};
 use phiscope_transform::{Flavor, into_ssa, promote_slots};
 
+use crate::choices;
 use crate::listing::{Listing, Picked, Spelling};
-use crate::page::{Action, Choice, Request, Segment};
+use crate::page::{Action, Choice, Ignored, Request, Segment};
 use crate::prose::plain;
 use crate::{Source, Subject};
 
@@ -18,6 +21,10 @@ pub struct Topic<'a> {
     /// Before renaming, with its stack slots promoted.
     pub function: Function,
     pub dominators: Dominators,
+    /// The choices that were none of their options.
+    pub ignored: RefCell<Vec<Ignored>>,
+    /// The controls with a name in them, such as `input:n`, that the view has read.
+    pub fields: RefCell<Vec<String>>,
 }
 
 /// One of several options, each with its id in a request and its label. The first is the default.
@@ -41,8 +48,7 @@ pub const UNSET_IS_UNDEFINED: Control<bool> = Control {
 
 impl<T: Copy> Control<T> {
     fn chosen(&self, topic: &Topic) -> usize {
-        let typed = topic.typed(self.id);
-        self.options.iter().position(|option| Some(option.0) == typed).unwrap_or(0)
+        topic.among(self.id, self.options.iter().map(|option| option.0)).unwrap_or(0)
     }
 
     pub fn value(&self, topic: &Topic) -> T {
@@ -74,7 +80,9 @@ impl<'a> Topic<'a> {
         let problems = diagnostics.iter().filter(is_inside).collect();
         let dominators = Dominators::new(&function);
         promote_slots(&mut function, &dominators);
-        let mut topic = Topic { source, module, request, problems, function, dominators };
+        let (ignored, fields) = Default::default();
+        let mut topic =
+            Topic { source, module, request, problems, function, dominators, ignored, fields };
         if UNSET_IS_UNDEFINED.value(&topic) && topic.has_unset_variables() {
             let Function { variables, values, .. } = &mut topic.function;
             for variable in variables.values_mut() {
@@ -93,7 +101,33 @@ impl<'a> Topic<'a> {
 
     /// What the reader last chose or typed under `control`.
     pub fn typed(&self, control: &str) -> Option<&'a str> {
+        debug_assert!(choices::is_known(control), "{control} is not among the controls");
+        let mut fields = self.fields.borrow_mut();
+        if control.contains(':') && !fields.iter().any(|field| field == control) {
+            fields.push(control.into());
+        }
         self.request.choices.get(control).map(String::as_str)
+    }
+
+    /// Which of `options` the reader chose under `control`.
+    pub fn among(
+        &self,
+        control: &str,
+        options: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Option<usize> {
+        let typed = self.typed(control)?;
+        self.place_among(control, typed, options.into_iter().map(Into::into).collect())
+    }
+
+    fn place_among(&self, control: &str, typed: &str, options: Vec<String>) -> Option<usize> {
+        let place = options.iter().position(|option| option == typed);
+        let mut ignored = self.ignored.borrow_mut();
+        if place.is_none() && ignored.iter().all(|it| it.control.as_deref() != Some(control)) {
+            let options = Vec::from_iter(options.iter().map(|it| format!("{control}={it}")));
+            let reason = choices::no_such("option", &format!("{control}={typed}"), &options);
+            ignored.push(Ignored { control: Some(control.into()), reason });
+        }
+        place
     }
 
     pub fn picked(&self, listing: &Listing) -> Option<Picked> {

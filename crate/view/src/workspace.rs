@@ -115,8 +115,8 @@ impl Workspace {
     ) -> Result<String, String> {
         let page = self.show(request);
         let view = format!("the {} view of this function", request.view);
-        if let (Some(pick), Some(player)) = (&request.pick, &self.player)
-            && player.listing().resolve(pick).is_none()
+        if let Some(pick) = &request.pick
+            && page.ignored.iter().any(|it| it.control.is_none())
         {
             return Err(format!("{view} has no `{pick}` to select"));
         }

@@ -100,10 +100,10 @@ fn following_a_variable_leaves_its_own_steps_and_the_same_pictures() {
         enter/entry: Renaming walks the dominator tree from B0, with a stack of names for each variable. At first they hold only what comes in: n₀.
         fill/entry/0: Nothing has assigned last on the way to the end of B0, so along this edge the φ in B1 gets ⊥: undefined.
         rename/for.head/φlast: A φ is an assignment like any other, so last gets a new name, last₀. The operands are filled in at the ends of the predecessors, not here.
-        rename/for2.end/0: This instruction assigns last, so we name the result last₁ and push it on last’s stack, where later uses will find it.
+        rename/for2.end/last=i: This instruction assigns last, so we name the result last₁ and push it on last’s stack, where later uses will find it.
         fill/for2.end/0: When B5 ends, last₁ is on top of last’s stack, so that is what the φ in B1 gets along this edge.
         leave/for2.end: B5 and all that it dominates are done, so we pop last₁: the blocks still to come can be reached without B5.
-        rename/exit/0: A use reads the top of its stack, last₀: the nearest assignment that dominates it.
+        rename/exit/returns+last;: A use reads the top of its stack, last₀: the nearest assignment that dominates it.
         leave/entry: No block is left, so the walk returns to the root and pops the rest: i₁, last₀, s₁, i₀ and s₀.
         result: Each name is now assigned once, with 5 φs placed. Minimal SSA would have 1 more, which no instruction needs.
     "#]].assert_eq(&told);

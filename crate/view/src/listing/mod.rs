@@ -1,6 +1,7 @@
 //! A function as the reader sees it: a name for each thing in it, and a line for each row.
 
 mod chains;
+mod citations;
 mod names;
 mod pis;
 mod rows;
@@ -8,6 +9,7 @@ mod written;
 
 use std::cell::OnceCell;
 use std::ops::Deref;
+use std::sync::Arc;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use phiscope_analysis::{Pis, Uses};
@@ -18,7 +20,7 @@ use rustc_hash::FxHashMap;
 
 pub use chains::Name;
 use names::Names;
-pub use names::{Picked, shorten};
+pub use names::{PICKS, Picked, shorten};
 pub use pis::relation;
 
 use crate::page::{self, Font, Prose};
@@ -44,6 +46,9 @@ pub struct Listing {
     /// For each loop, the values that its counts name, by their spelling.
     pub counted_by: Vec<OnceCell<FxHashMap<String, Vec<Value>>>>,
     names: Names,
+    /// The source, unless it has no rows.
+    text: Arc<String>,
+    citations: Vec<OnceCell<citations::Citations>>,
     folded: Folded,
     lines: SecondaryMap<Block, Vec<Line>>,
     places: SecondaryMap<Value, Option<Place>>,
@@ -93,9 +98,10 @@ impl Listing {
         let uses = Uses::new(f);
         let folded = rows::folded(f, &uses, spelling);
         let names = Names::new(f, &uses, &folded, spelling.counts_from_one);
-        let (added, lines, places) = Default::default();
+        let (added, text, lines, places) = Default::default();
         let has_widest_integers = f.values.values().any(|it| it.ty.width() == Some(Width::MAX));
         let counted_by = vec![OnceCell::new(); subject.loops.ids().len()];
+        let citations = vec![OnceCell::new(); f.blocks.len()];
         Listing {
             subject,
             uses,
@@ -103,6 +109,8 @@ impl Listing {
             added,
             counted_by,
             names,
+            text,
+            citations,
             folded,
             lines,
             places,
@@ -111,11 +119,12 @@ impl Listing {
 
     pub fn new(source: &Source, subject: Subject, spelling: Spelling) -> Listing {
         let mut listing = Listing::with_names(subject, spelling);
-        listing.add_lines(|listing, block| listing.spell(source, block, spelling));
+        listing.add_lines(source, |listing, block| listing.spell(source, block, spelling));
         listing
     }
 
-    fn add_lines(&mut self, spell: impl Fn(&Listing, Block) -> Vec<Line>) {
+    fn add_lines(&mut self, source: &Source, spell: impl Fn(&Listing, Block) -> Vec<Line>) {
+        self.text = source.text.clone();
         for block in self.function.blocks.keys() {
             let lines = spell(self, block);
             for (row, line) in lines.iter().enumerate() {

@@ -13,6 +13,8 @@ use super::{Listing, Name};
 use crate::page::{Font, Prose, Run};
 
 const MAX_NAME: usize = 32;
+/// What stands between the parts of a pick that is of several things.
+pub const PICKS: char = '\n';
 
 pub struct Names {
     /// Blocks go by the source's labels, and not by `B0`, `B1` and so on.
@@ -36,6 +38,19 @@ pub enum Picked {
 }
 
 impl Picked {
+    /// In SSA form a variable stands for its most telling version: a loop's φ, if it has one.
+    pub fn versioned(self, listing: &Listing) -> Picked {
+        let Picked::Variable(variable) = self else { return self };
+        let (f, loops) = (&listing.function, &listing.loops);
+        let rank = |&version: &Value| {
+            let id = f[version].block.expand().and_then(|block| loops.innermost(block));
+            let is_in_header = id.is_some_and(|id| f[version].block == loops[id].header.into());
+            (!(is_in_header && matches!(f[version].op, Op::Phi(_))), id.is_none())
+        };
+        let versions = listing.definitions(Name::Variable(variable)).into_iter();
+        versions.min_by_key(rank).map_or(self, Picked::Value)
+    }
+
     /// The block that it is, heads or stands in.
     pub fn block(self, listing: &Listing) -> Option<Block> {
         match self {
@@ -210,7 +225,10 @@ impl Listing {
         };
         let (text, subscript) = self.spelling(value);
         let subscript = subscript.map(|subscript| subscript.to_string());
-        let pick = format!("value:{text}#{}", subscript.as_deref().unwrap_or_default());
+        let pick = match self.is_temporary(value) {
+            true => format!("code:{}", self.cite(value)),
+            false => format!("value:{text}#{}", subscript.as_deref().unwrap_or_default()),
+        };
         Run { subscript, pick: self.has_name(value).then_some(pick), ..Run::new(Font::Code, text) }
     }
 
@@ -224,6 +242,21 @@ impl Listing {
         let is_constant = matches!(name, Name::Value(value) if !self.has_name(value));
         let name = (!is_constant).then(|| self.id(name));
         figure::Run { name, ..figure::Run::plain(text).with_subscript(subscript) }
+    }
+
+    /// Whether it has no name but the one that a row may make up for it.
+    fn is_temporary(&self, value: Value) -> bool {
+        let f = &self.function;
+        f[value].block.is_some() && f.versions[value].is_none() && f.name_of(value).is_empty()
+    }
+
+    /// What a link calls `value`, which may be only a part of a row.
+    pub fn key(&self, value: Value) -> String {
+        let name = self.value(value);
+        match name.pick.as_ref().is_some_and(|pick| !pick.starts_with("code:")) {
+            true => crate::prose::to_text(&[name]),
+            false => self.cite(value),
+        }
     }
 
     /// False for a constant.
@@ -270,7 +303,7 @@ impl Listing {
         (text, None)
     }
 
-    /// A pick goes by name, so that it outlasts an edit. A `data-name` serves as one too.
+    /// A pick goes by name, so that it outlasts an edit.
     pub fn resolve(&self, pick: &str) -> Option<Picked> {
         let f = &self.function;
         let block = |name| f.blocks.keys().find(|&block| f.block_name(block) == name);
@@ -284,18 +317,20 @@ impl Listing {
             Some(("value", _)) => (f.values.keys())
                 .find(|&value| !self.folded[value] && is_it(self.name_prose(Name::Value(value))))
                 .map(Picked::Value),
-            _ if !is_number(pick) => self.called(pick),
-            _ => Some(match self.named(pick.parse().ok()?)? {
-                Name::Value(value) => Picked::Value(value),
-                Name::Variable(variable) => Picked::Variable(variable),
-            }),
+            Some(("code", citation)) => self.cited(citation).map(Picked::Value),
+            _ => self.called(pick),
         }
     }
 
     /// What a person means by a name as the figure shows it: `B3`, `for.head`, `L1`, `x1` or `x`.
     fn called(&self, name: &str) -> Option<Picked> {
         let f = &self.function;
-        let is_it = |run: Run| run.text + run.subscript.as_deref().unwrap_or_default() == name;
+        let digit = |c| "₀₁₂₃₄₅₆₇₈₉".chars().zip('0'..).find(|it| it.0 == c).map_or(c, |it| it.1);
+        let name = &String::from_iter(name.strip_prefix('%').unwrap_or(name).chars().map(digit));
+        let is_it = |run: Run| {
+            run.text.trim_start_matches('%').to_owned() + &run.subscript.unwrap_or_default()
+                == *name
+        };
         let is_value = |&value: &Value| {
             self.has_name(value)
                 && !self.folded[value]

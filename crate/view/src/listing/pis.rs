@@ -29,7 +29,7 @@ impl Listing {
         let mut added = SecondaryMap::<Block, Vec<Value>>::new();
         pis.placed()
             .for_each(|(value, name)| added[name.site.block(&listing.function)].push(value));
-        listing.add_lines(|listing, block| {
+        listing.add_lines(source, |listing, block| {
             let mut lines = listing.spell(source, block, spelling);
             listing.insert_rows(pis, &added[block], &mut lines);
             lines

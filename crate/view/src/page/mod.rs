@@ -96,6 +96,16 @@ pub struct Page {
     pub highlights: String,
     /// With a lesson the page asks for a step at once, and shows that frame's parts instead.
     pub lesson: Option<Lesson>,
+    pub ignored: Vec<Ignored>,
+}
+
+/// A part of the request that names nothing, and so had no effect.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Ignored {
+    /// None for the pick.
+    pub control: Option<String>,
+    pub reason: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -108,9 +118,8 @@ pub struct Graph {
     pub svg: String,
     /// The children of an `<svg>` that shows the same from far away.
     pub sketch: String,
-    /// How many blocks and loops the function has, folded or not.
+    /// How many blocks the function has, folded or not.
     pub blocks: u32,
-    pub loops: u32,
     /// Where a graph that is too large to fit opens.
     pub entry: Rect,
 }

@@ -138,8 +138,7 @@ impl Exam {
 
 pub fn scene(topic: &Topic) -> Scene {
     let Exam { mut papers, questions, problems } = Exam::new(topic);
-    let current = questions.iter().position(|it| Some(&*it.0) == topic.typed("question"));
-    let current = current.unwrap_or(0);
+    let current = topic.among("question", questions.iter().map(|it| &it.0)).unwrap_or(0);
     let mut scene = match questions.get(current) {
         Some((key, paper, place)) => {
             let (listing, all) = papers.swap_remove(*paper).1;
@@ -156,7 +155,12 @@ pub fn scene(topic: &Topic) -> Scene {
         }
         None => {
             let mut scene = plain_scene(topic, topic.with_variables());
-            let why = "Nothing of this kind in the function has a certain answer to ask for.";
+            let why = match topic.function.variables.is_empty() && topic.request.view == "ssa" {
+                true => {
+                    "These questions need variables, and the function is in SSA form already. The menu has others."
+                }
+                false => "Nothing of this kind in the function has a certain answer to ask for.",
+            };
             scene.panel.sections.extend(problems.is_empty().then(|| section("", "", [hint(why)])));
             scene
         }
@@ -172,6 +176,8 @@ pub fn scene(topic: &Topic) -> Scene {
 fn plain_scene(topic: &Topic, listing: Listing) -> Scene {
     let mut scene = Scene::new(topic, listing, "Predict");
     scene.ignore_picks();
+    // The pick is for when the reader turns to watch.
+    scene.knows_pick = true;
     scene
 }
 

@@ -14,14 +14,15 @@ use crate::scene::Scene;
 use crate::topic::Topic;
 use crate::views::nests::spaces::{Pair, evidence};
 use crate::views::nests::study::{Study, code};
-use crate::views::nests::{bands, boxes, verdicts};
+use crate::views::nests::{bands, boxes, dependences, header_name, verdicts};
 
 /// Each question draws its evidence in advance.
 const MAX_BANDS: usize = 6;
 const MAX_DISTANCES: usize = 6;
 
 struct Asked {
-    name: String,
+    /// What a link calls it, and then what people do.
+    names: [String; 2],
     prompt: Prose,
     hint: Prose,
     answer: Answer,
@@ -63,11 +64,13 @@ pub fn legality(topic: &Topic) -> Paper {
 
 /// `name` follows that of the band's first loop.
 fn asked(study: &Study, name: &str, answer: Answer) -> Asked {
-    let first = study.listing.loop_name(study.band.levels()[0].id).text.replace(' ', "");
+    let (listing, first) = (study.listing, study.band.levels()[0].id);
+    let names = [header_name(listing, first), &listing.loop_name(first).text.replace(' ', "")]
+        .map(|first| format!("{first}{name}"));
     let (title, boxes) = ("A loop nest".into(), vec![boxes::boxes(study, "")]);
     let figure = NestFigure { title, boxes, remark: boxes::remark(study), spaces: Vec::new() };
     let (prompt, hint, why, marks, evidence) = Default::default();
-    Asked { name: first + name, prompt, hint, answer, why, figure, marks, evidence }
+    Asked { names, prompt, hint, answer, why, figure, marks, evidence }
 }
 
 fn ask_distances(topic: &Topic, study: &Study) -> Vec<Asked> {
@@ -86,6 +89,8 @@ fn ask_distances(topic: &Topic, study: &Study) -> Vec<Asked> {
         let (from, to, example) = (study.end(found.source), study.end(found.sink), example?);
         let indices = code(format!("({})", verdicts::loop_names(study, &study.names).join(", ")));
         let hint = "Find two iterations {indices} in which both are the same element, and take the earlier from the later.";
+        let mut asked = asked(study, &format!("/{}", index + 1), Answer::Distance(entries));
+        asked.names[0] = dependences::keys(study).swap_remove(index);
         Some(Asked {
             prompt: say!(listing, "What is the distance from {from} to {to}?", from, to),
             hint: say!(listing, hint, indices),
@@ -96,7 +101,7 @@ fn ask_distances(topic: &Topic, study: &Study) -> Vec<Asked> {
             ),
             marks: vec![study.place(found.source), study.place(found.sink)],
             evidence,
-            ..asked(study, &format!("/{}", index + 1), Answer::Distance(entries))
+            ..asked
         })
     };
     study.judge.carried().iter().take(MAX_DISTANCES).filter_map(ask).collect()
@@ -218,13 +223,15 @@ impl Asked {
             Answer::Legal(wanted) => {
                 match answer.trim_end_matches('.').to_ascii_lowercase().as_str() {
                     "yes" | "y" | "legal" | "true" => (*wanted, Vec::new()),
-                    "no" | "n" | "illegal" | "false" => (!*wanted, Vec::new()),
+                    "no" | "n" | "illegal" | "not legal" | "false" => (!*wanted, Vec::new()),
                     _ => return Err("Answer yes or no.".into()),
                 }
             }
             Answer::Loops(loops) => {
                 let is_it = |word: &str, it: &(String, String, _)| {
                     word == it.1
+                        || ["all", "both"].contains(&word)
+                        || word == "yes" && loops.len() == 1
                         || loosely(&it.0).eq_ignore_ascii_case(word)
                         || it.0.ends_with(&format!(" {word}"))
                 };
@@ -249,16 +256,18 @@ impl Asked {
 
 impl Question for Asked {
     fn names(&self, _: &Listing) -> Vec<String> {
-        let (first, rest) = self.name.split_once('/').unwrap_or((&self.name, &self.name));
-        [&self.name, first, rest].map(String::from).into()
+        let [key, name] = &self.names;
+        let (first, rest) = name.split_once('/').unwrap_or((name, name));
+        [key, name, first, rest].map(String::from).into()
     }
 
     fn pose(&self, scene: &mut Scene, _: &str) -> Wording {
         let mut figure = self.figure.clone();
         let (help, placeholder) = match &self.answer {
-            Answer::Distance(_) => {
-                ("Give the later iteration less the earlier, outermost loop first.", "(2, -1)")
-            }
+            Answer::Distance(_) => (
+                "Give the later iteration less the earlier, outermost loop first.",
+                "A number for each loop",
+            ),
             Answer::Legal(_) => ("It is legal if every dependence keeps its order.", "yes or no"),
             Answer::Loops(loops) => {
                 for line in figure.boxes.iter_mut().flat_map(|boxes| &mut boxes.lines) {

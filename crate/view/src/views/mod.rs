@@ -75,6 +75,8 @@ pub fn scene(topic: &Topic) -> Scene {
     {
         loops::add_brief_captions(topic, &mut scene.figure);
     }
+    topic.among("mode", ["watch", "predict"]);
+    scene.ignored = crate::choices::ignored(topic, &scene);
     scene
 }
 

@@ -3,6 +3,7 @@
 use phiscope_analysis::dependence::{Dependence, Equation, Kind, Pair, Parallel, Through};
 use phiscope_analysis::nest::Level;
 use phiscope_ir::Span;
+use rustc_hash::FxHashMap;
 
 use super::study::{Study, code, vector};
 use crate::dependence;
@@ -15,14 +16,24 @@ use crate::topic::Topic;
 
 const MAX_LISTED: usize = 60;
 
-fn pick(study: &Study, index: usize) -> String {
-    format!("dependence:{}/{}", super::loop_key(study.band.nest.levels[0].id), index + 1)
+/// For a link: `for.head/flow/A[i]→A[i-1]` for each dependence, numbered if that is not enough.
+pub fn keys(study: &Study) -> Vec<String> {
+    let (nest, mut seen) = (study.band.nest, FxHashMap::default());
+    let header = super::header_name(study.listing, nest.levels[0].id);
+    let key = |found: &Dependence| {
+        let (kind, ends) = (dependence::kind(found.kind), to_text(&ends(study, found)));
+        let key = format!("{header}/{kind}/{ends}").replace([' ', '\u{a0}', ','], "");
+        match *seen.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => key,
+            count => format!("{key}/{count}"),
+        }
+    };
+    study.found().iter().map(key).collect()
 }
 
 pub fn picked(topic: &Topic, study: &Study) -> Option<usize> {
-    let wanted = topic.request.pick.as_deref()?;
-    let index = wanted.rsplit('/').next()?.parse::<usize>().ok()?.checked_sub(1)?;
-    (index < study.found().len() && pick(study, index) == wanted).then_some(index)
+    let wanted = topic.request.pick.as_deref()?.strip_prefix("dependence:")?;
+    keys(study).iter().position(|key| key == wanted)
 }
 
 pub fn spans(study: &Study, chosen: Option<usize>) -> Vec<Span> {
@@ -119,6 +130,7 @@ pub fn sections(
     let (listing, all) = (study.listing, study.found());
     let mut contents = Vec::new();
     if all.len() > 1 {
+        let keys = keys(study);
         let item = |index: usize| ListItem {
             label: [
                 muted(plain(format!("{} ", dependence::kind(all[index].kind)))),
@@ -127,7 +139,7 @@ pub fn sections(
             .concat(),
             detail: [code(vector(&all[index].distance)), judged(index)].concat(),
             selected: Some(index) == chosen,
-            action: Some(Action::Pick(pick(study, index))),
+            action: Some(Action::Pick(format!("dependence:{}", keys[index]))),
             depth: 0,
         };
         contents.push(Content::List(window(all.len(), chosen, MAX_LISTED).map(item).collect()));

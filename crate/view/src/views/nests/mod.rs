@@ -2,7 +2,7 @@
 
 pub(crate) mod boxes;
 mod command;
-mod dependences;
+pub(crate) mod dependences;
 mod elimination;
 mod iterations;
 mod perfecting;
@@ -43,7 +43,8 @@ pub fn scene(topic: &Topic) -> Scene {
 
     // Distribution moves statements, which only C has.
     let is_imperfect = !band.nest.is_perfect() && listing.function.language == Language::C;
-    let perfects = is_imperfect && topic.typed("goal").map_or(band.depth < 2, |it| it == "perfect");
+    let goal = topic.among("goal", ["matrix", "perfect"]);
+    let perfects = is_imperfect && goal.map_or(band.depth < 2, |it| it == 1);
     let band = if perfects { Band::new(band.nest, 0) } else { band };
     let study = Study::new(topic.source, listing, band);
     let mut shown =
@@ -54,6 +55,7 @@ pub fn scene(topic: &Topic) -> Scene {
     };
     let options = [("matrix", "Transform"), ("perfect", "Make perfect")].map(goal).into();
     scene.panel.menu = is_imperfect.then(|| Choice { label: "Goal".into(), options });
+    scene.knows_pick = dependences::picked(topic, &study).is_some();
     shown.fill(&mut scene);
     scene
 }
@@ -81,7 +83,12 @@ fn first_nest(nests: &[Nest]) -> Option<&Nest> {
     nests.iter().find(|nest| nest.levels.len() > 1).or(nests.first())
 }
 
-/// `L2`, for a link or the command line.
+/// What a link calls a loop.
+pub(crate) fn header_name(listing: &Listing, id: Loop) -> &str {
+    listing.function.block_name(listing.loops[id].header)
+}
+
+/// `L2`, as people call it.
 fn loop_key(id: Loop) -> String {
     format!("L{}", id.as_u32() + 1)
 }
@@ -95,7 +102,10 @@ fn band_from<'a>(nests: &'a [Nest], key: &str) -> Option<Band<'a>> {
 
 fn chosen<'a>(topic: &Topic, listing: &'a Listing) -> Option<Band<'a>> {
     let nests = listing.nests();
-    topic.typed("nest").and_then(|key| band_from(nests, key)).or_else(|| {
+    let loops = Vec::from_iter(nests.iter().flat_map(|nest| &nest.levels).map(|level| level.id));
+    let headers = loops.iter().map(|&id| header_name(listing, id).to_owned());
+    let place = topic.among("nest", headers.chain(loops.iter().map(|&id| loop_key(id))));
+    place.and_then(|place| band_from(nests, &loop_key(loops[place % loops.len()]))).or_else(|| {
         let all = bands(std::slice::from_ref(first_nest(nests)?));
         all.iter().find(|band| band.depth > 1).or(all.first()).copied()
     })
@@ -109,7 +119,7 @@ fn menu(listing: &Listing, chosen: Band, is_whole: bool) -> Option<crate::page::
         let [from, to] = [first, last].map(|id| to_text(&[listing.loop_name(id)]));
         let label = if depth > 1 { format!("{from}–{to}") } else { from };
         let selected = first == chosen.nest.levels[if is_whole { 0 } else { chosen.first }].id;
-        option(plain(label), "nest", &loop_key(first), selected)
+        option(plain(label), "nest", header_name(listing, first), selected)
     };
     let bands = bands(listing.nests()).into_iter().filter(|band| !is_whole || band.first == 0);
     let mut options = Vec::from_iter(bands.map(offer));

@@ -91,7 +91,7 @@ pub fn shown(topic: &Topic, study: &Study, matrix: &Matrix) -> ([usize; 2], Opti
     let key = |[a, b]: [usize; 2]| format!("{}-{}", a + 1, b + 1);
     let changes = |place: usize| usize::from(matrix.copied(place) != Some((place, 1)));
     let telling = pairs.iter().rev().max_by_key(|&&[a, b]| changes(a) + changes(b));
-    let typed = pairs.iter().find(|&&pair| Some(&*key(pair)) == topic.typed("axes"));
+    let typed = topic.among("axes", pairs.iter().copied().map(key)).map(|place| &pairs[place]);
     let shown = typed.or(telling).copied().unwrap_or([0, 0]);
     let option = |&pair: &[usize; 2]| {
         let label = code(format!("{}, {}", study.index(pair[0]), study.index(pair[1])));

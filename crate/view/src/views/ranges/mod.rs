@@ -65,7 +65,7 @@ pub fn scene(topic: &Topic) -> Scene {
         card.room = Room::of(card);
         annotate(listing, block, card, |it| solution.telling(listing, it));
     }
-    let result = solution.result(listing, topic.picked(listing));
+    let result = solution.result(listing, topic.picked(listing).map(|it| it.versioned(listing)));
     scene.footer.extend(notation(topic, listing));
     let solving = Solving::new(listing, solution, &records);
     scene.add(solving);

@@ -14,7 +14,7 @@ use phiscope_ir::Value;
 use phiscope_transform::Flavor;
 
 use crate::evolution::{naming, terms, trips};
-use crate::listing::{Listing, Name, Picked};
+use crate::listing::{Listing, Picked};
 use crate::page::{Font, Run};
 use crate::panels::{hint, section};
 use crate::scene::Scene;
@@ -49,7 +49,7 @@ impl Focus {
     fn of(listing: &Listing, picked: Picked) -> Option<Focus> {
         let around =
             |value: Value| listing.loops.innermost(listing.function[value].block.expand()?);
-        match picked {
+        match picked.versioned(listing) {
             Picked::Value(value) => {
                 let users = listing.uses.of(value).iter().map(|using| using.user);
                 let phis = users.filter(|&user| listing.evolutions().recurrence(user).is_some());
@@ -60,10 +60,10 @@ impl Focus {
     }
 }
 
-/// A part of a row has no name to be picked by, and goes by its id.
+/// A part of a row has no name to be picked by, and goes by its source text.
 fn pick(listing: &Listing, value: Value) -> String {
     let value = naming::unconverted(listing, value);
-    listing.value(value).pick.unwrap_or_else(|| listing.id(Name::Value(value)).to_string())
+    listing.value(value).pick.unwrap_or_else(|| format!("code:{}", listing.cite(value)))
 }
 
 pub fn scene(topic: &Topic) -> Scene {

@@ -5,7 +5,7 @@ use phiscope_ir::{Block, Edge, EdgeKind, Flags, Op, Type, Value};
 use phiscope_run::{Datum, Reason, Stop};
 
 use super::recording::{MAX_STEPS, Step, Trace};
-use crate::lesson::{Chapter, Moment};
+use crate::lesson::{Chapter, Moment, edge_key};
 use crate::listing::{Listing, Token, phis};
 use crate::page::{self, Content, Font, Prose, Section};
 use crate::panels::{section, table};
@@ -262,8 +262,14 @@ impl Chapter for Walk {
         self.trace.steps.len() + 1
     }
 
-    fn key(&self, _: &Listing, step: usize) -> String {
-        if step == self.trace.steps.len() { "result".into() } else { format!("run/{step}") }
+    fn key(&self, listing: &Listing, step: usize) -> String {
+        let Some(&(done, _)) = self.trace.steps.get(step) else { return "result".into() };
+        let time = self.trace.steps[..=step].iter().filter(|it| it.0 == done).count();
+        match done {
+            Step::Start => "start".into(),
+            Step::Row(value) => format!("run/{time}/{}", listing.cite(value)),
+            Step::Edge(edge, _) => format!("take/{time}/{}", edge_key(listing, edge)),
+        }
     }
 
     fn moment(&self, listing: &Listing, step: usize) -> Moment {

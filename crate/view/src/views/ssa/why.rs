@@ -10,7 +10,7 @@ use phiscope_transform::{Flavor, into_ssa};
 
 use super::{FLAVOR, Unrenamed, flavors, link_to, without_variables};
 use crate::lesson::{Moment, Slides};
-use crate::listing::{Listing, Picked, phis};
+use crate::listing::{Listing, PICKS, Picked, phis};
 use crate::page::{Action, Content, ListItem, Prose, Section};
 use crate::panels::{Algorithm, hint, section};
 use crate::prose::{Path, muted, plain, say};
@@ -27,9 +27,6 @@ const RULE: Algorithm = Algorithm {
         "pruned: v is live into j",
     ],
 };
-
-/// Parts the variable from the block in a pick.
-const SEPARATOR: char = '\n';
 
 pub fn scene(topic: &Topic) -> Scene {
     let Unrenamed { function, dominators, remark } = Unrenamed::new(topic);
@@ -57,7 +54,7 @@ pub fn scene(topic: &Topic) -> Scene {
 /// What the pick asks about, with what it leaves open taken from the first phi that fits.
 fn asked(topic: &Topic, listing: &Listing) -> (Block, Variable) {
     let f = &listing.function;
-    let parts = topic.request.pick.iter().flat_map(|pick| pick.split(SEPARATOR));
+    let parts = topic.request.pick.iter().flat_map(|pick| pick.split(PICKS));
     let picks: Vec<Picked> = parts.filter_map(|pick| listing.resolve(pick)).collect();
     let block = picks.iter().find_map(|picked| picked.block(listing));
     let variable = picks.iter().find_map(|&picked| match picked {
@@ -142,7 +139,7 @@ impl<'a> Question<'a> {
         let block = self.listing.block(self.block).pick.unwrap_or_default();
         let line = |variable| {
             let mut name = self.listing.variable(variable);
-            let pick = format!("{}{SEPARATOR}{block}", name.pick.take().unwrap_or_default());
+            let pick = format!("{}{PICKS}{block}", name.pick.take().unwrap_or_default());
             let detail = match (self.phi(variable), self.joined.contains(&variable)) {
                 (Some(_), _) => plain("has a φ"),
                 (None, true) => muted(plain("none: dead here")),

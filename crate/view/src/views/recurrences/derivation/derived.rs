@@ -10,7 +10,7 @@ use crate::evolution::terms::evolves;
 use crate::evolution::{naming, reasons, values};
 use crate::listing::Listing;
 use crate::page::Prose;
-use crate::prose::{say, to_text};
+use crate::prose::say;
 
 /// Only the nearest operations get a step.
 const MAX_OPERATIONS: usize = 8;
@@ -42,7 +42,7 @@ impl Derivation {
             self.add(match inner_loop(part) {
                 Some(inner) => net_effect(listing, part, inner),
                 None => Step {
-                    key: format!("part/{}", to_text(&[listing.value(part)])),
+                    key: format!("part/{}", listing.key(part)),
                     row: Some(part),
                     text: operation(listing, part, id),
                     formula: equation(listing, part, values::chain(listing, part, id)),

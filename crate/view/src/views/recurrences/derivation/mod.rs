@@ -55,9 +55,9 @@ impl Derivation {
     }
 
     fn add(&mut self, mut step: Step) {
-        if self.steps.iter().any(|earlier| earlier.key == step.key) {
-            step.key += &format!("/{}", self.steps.len());
-        }
+        let keys = [step.key.clone()].into_iter().chain((2..).map(|n| format!("{}/{n}", step.key)));
+        let key = { keys }.find(|key| self.steps.iter().all(|earlier| earlier.key != *key));
+        step.key = key.unwrap_or_default();
         self.steps.push(step);
     }
 

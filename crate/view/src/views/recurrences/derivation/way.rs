@@ -203,7 +203,7 @@ pub(super) fn net_effect(listing: &Listing, value: Value, inner: Loop) -> Step {
     let leaving = exit
         .map(|exit| [muted(plain(" exits as ")), exit.into_iter().map(as_code).collect()].concat());
     Step {
-        key: format!("inner/{}", to_text(&[listing.value(value)])),
+        key: format!("inner/{}", listing.key(value)),
         row: Some(value),
         edges: listing.loops[inner].exits.to_vec(),
         text: say!(listing, template, inner, trips = trips::caption(listing, inner)),

@@ -5,7 +5,7 @@ mod weave;
 
 use std::rc::Rc;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use phiscope_figure::{Card, Glyph, NodeState, Room, Row, RowState, Run, Style};
 use phiscope_ir::{Block, Edge, Value, Variable};
 use phiscope_transform::ssa::Event;
@@ -257,24 +257,13 @@ impl Chapter for Renaming {
         match *step {
             Step::Enter(_) => format!("enter/{name}"),
             Step::Pi(added) | Step::Row(added, _) if listing.added.get(added).is_some() => {
-                let place = listing.place(added).expect("what is placed has a row");
-                format!(
-                    "rename/{}/π{}",
-                    listing.function.block_name(Block::new(place.card)),
-                    place.row
-                )
+                format!("rename/π/{}", listing.key(added))
             }
             Step::Row(phi, _) if is_placed(listing, phi) => {
                 format!("rename/{name}/φ{}", listing.value(phi).text)
             }
             Step::Pi(instruction) | Step::Row(instruction, _) => {
-                // Counted without the pis and phis, which differ from one flavour to another.
-                let row = listing.place(instruction).map_or(0, |place| place.row);
-                let phis = listing
-                    .lines(*block)
-                    .iter()
-                    .take_while(|it| is_placed(listing, it.instruction));
-                format!("rename/{name}/{}", row - phis.count())
+                format!("rename/{}", listing.cite(instruction))
             }
             Step::Fill(edge, _) => format!("fill/{}", edge_key(listing, edge)),
             Step::Leave(_) => format!("leave/{name}"),
