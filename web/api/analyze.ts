@@ -1,6 +1,7 @@
 // The npm package's `analyze()`, for browsers and Node. See docs/api.md.
 
-import { unpack } from "../core/packing/fast";
+import { packed, unpack } from "../core/packing/fast";
+import { inlined } from "../core/packing/inlined";
 import type { FunctionReport, Options, Problem } from "../generated/core";
 import init, { analyze as analyzeInCore } from "../generated/core";
 
@@ -60,7 +61,7 @@ export async function analyze(source: string, options: Options = {}): Promise<Re
   if (!options || typeof options !== "object" || Object.keys(options).some(isUnknown)) {
     throw new TypeError(`the options must be an object with no keys but ${OPTIONS.join(", ")}`);
   }
-  loaded ??= init({ module_or_path: unpack() });
+  loaded ??= init({ module_or_path: unpack(inlined(packed)) });
   await loaded;
   const answer: Report & { problems: Problem[] } = JSON.parse(analyzeInCore(source, options));
   const { problems, ...report } = answer;

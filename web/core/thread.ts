@@ -1,5 +1,7 @@
 // The page's one worker, which its figures take turns with.
 import { type Remote, wrap } from "./calls";
+import { packed } from "./packing/fast";
+import { inlined } from "./packing/inlined";
 import type { Core } from "./worker";
 import CoreWorker from "./worker?worker&inline";
 
@@ -30,7 +32,8 @@ class Thread {
     if (!this.running) {
       const worker = new CoreWorker();
       const core = wrap<Core>(worker);
-      this.running = { worker, ready: core.ready().then(() => core) };
+      // The page holds the core, as a worker with a short script starts sooner.
+      this.running = { worker, ready: core.ready(inlined(packed)).then(() => core) };
     }
     return this.running.ready;
   }

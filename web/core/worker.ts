@@ -14,8 +14,6 @@ import { initSync, Workspace } from "../generated/core";
 import { expose } from "./calls";
 import { unpack } from "./packing/fast";
 
-const started = unpack().then((wasm) => void initSync({ module: wasm }));
-
 /** Where a text is open. */
 export type Slot = number;
 const slots = new Map<Slot, Workspace>();
@@ -23,7 +21,9 @@ const at = (slot: Slot): Workspace => slots.get(slot) as Workspace;
 
 const core = {
   /** Nothing else may be called until this resolves. */
-  ready: (): Promise<void> => started,
+  async ready(packed: Uint8Array<ArrayBuffer>): Promise<void> {
+    initSync({ module: await unpack(packed) });
+  },
   open(slot: Slot, text: string, language: string | undefined): Outline {
     core.close(slot);
     slots.set(slot, new Workspace(text, language));
