@@ -7,12 +7,15 @@ import { WASM_TARGET, wasmEnvironment } from "./tools.mjs";
 
 const GENERATED = "web/generated";
 const SMALL = `${GENERATED}/small`;
+const PRINT = "phiscope-print";
 
-/** Compiles a core into `folder`. If it has changed, `pack` gets its path. */
+/** Compiles a module into `folder`. If it has changed, `pack` gets its path. */
 function compile(profile, folder, pack, crate = "phiscope-wasm") {
   const env = wasmEnvironment();
   const args = ["-p", crate, "--target", WASM_TARGET, "--profile", profile];
-  run("cargo", ["build", ...args], env);
+  // Natively, that one is a plain library.
+  const command = crate === PRINT ? ["rustc", "--crate-type", "cdylib"] : ["build"];
+  run("cargo", [...command, ...args], env);
 
   const file = `${crate.replaceAll("-", "_")}.wasm`;
   const compiled = `${env.CARGO_TARGET_DIR}/${WASM_TARGET}/${profile}/${file}`;
@@ -32,14 +35,19 @@ function optimise(wasm) {
   run("wasm-opt", [wasm, "-O2", "--strip-debug", "-o", wasm]);
 }
 
+/** Before it is inlined, because base64 compresses badly. */
+function compress(wasm, level = 9) {
+  writeFileSync(`${wasm}.gz`, gzipSync(readFileSync(wasm), { level }));
+}
+
 /** A quick core builds in seconds, but is larger and slower. */
 export function buildCore({ quick }) {
   say(`Compiling the core to WebAssembly${quick ? ", without optimising" : ", for speed"}`);
   compile(quick ? "quick" : "wasm", GENERATED, (wasm) => {
     if (!quick) optimise(wasm);
-    // Compressed before it is inlined, because base64 compresses badly.
-    writeFileSync(`${wasm}.gz`, gzipSync(readFileSync(wasm), { level: quick ? 1 : 9 }));
+    compress(wasm, quick ? 1 : 9);
   });
+  compile("small", `${GENERATED}/print`, compress, PRINT);
 }
 
 /** Without a small core, the element has the app's. */

@@ -15,7 +15,8 @@ function fonts() {
 }
 
 function crates() {
-  const tree = ["-p", "phiscope-wasm", "--target", WASM_TARGET, "--edges", "normal,no-proc-macro"];
+  const roots = ["-p", "phiscope-wasm", "-p", "phiscope-print"];
+  const tree = [...roots, "--target", WASM_TARGET, "--edges", "normal,no-proc-macro"];
   const lines = cargo("tree", ...tree, "--prefix", "none").split("\n");
   const linked = new Set(lines.map((line) => line.split(" ", 2).join(" ")));
   const metadata = cargo("metadata", "--format-version", "1", "--filter-platform", WASM_TARGET);
@@ -32,4 +33,6 @@ export function writeLicences() {
     const text = file ? `\n${readFileSync(join(folder, file), "utf8").trim()}\n` : "";
     appendFileSync("dist/LICENSES.md", `\n## ${name} - ${version} (${license})\n${text}`);
   }
+  const lettering = readFileSync("crate/print/fonts/LICENSE", "utf8");
+  appendFileSync("dist/LICENSES.md", `\n## The fonts of an exported SVG\n\n${lettering}`);
 }

@@ -77,7 +77,9 @@ test("the current step is saved as SVG and as PNG", async ({ app, page }) => {
   expect((await read(page, svg.bytes)).texts).toEqual(
     await app.graph.locator("text").allTextContents(),
   );
-  expect(svg.bytes.includes("@font-face") && !svg.bytes.includes("var(--")).toBe(true);
+  // It needs no font and no style sheet: each text has its outlines.
+  expect(`${svg.bytes}`).not.toMatch(/<style|var\(--|<text(?![^>]*fill-opacity="0")/);
+  expect(`${svg.bytes}`).toContain("</text><path");
   expect(png.bytes.readUInt32BE(16)).toBe(3 * /width="(\d+)"/.exec(svg.bytes)[1]);
   await page.keyboard.press("Escape");
   await app.view("Dominators");

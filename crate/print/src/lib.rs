@@ -1,4 +1,8 @@
 //! A figure that looks the same in any program: styles become attributes, and letters outlines.
+//!
+//! The command links it. The app has it as a WebAssembly module of its own, which the element lacks.
+
+mod lettering;
 
 use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
@@ -6,16 +10,24 @@ use std::fmt::Write;
 
 use phiscope_figure::Escaped;
 use simplecss::{AttributeOperator, PseudoClass, StyleSheet};
-use svg2pdf::usvg::roxmltree::{Document, Node};
+use usvg::roxmltree::{Document, Node};
 
-use super::lettering::{outlines, typeset};
+use lettering::outlines;
+pub use lettering::typeset;
+
+/// In bytes of markup, which is some hundreds of blocks. Outlines make a file ten times as large.
+pub const MAX_OUTLINED: usize = 1 << 20;
 
 /// These have no attribute, and do nothing in a file.
 const FOR_THE_PAGE: [&str; 5] =
     ["cursor", "pointer-events", "white-space", "font-variant-ligatures", "font-feature-settings"];
 
 /// The text stays under its outlines, unseen, so that it can still be searched and read aloud.
+/// Past [`MAX_OUTLINED`] there is only the text.
 pub fn svg(styled: &str) -> Result<String, Box<dyn Error>> {
+    if styled.len() > MAX_OUTLINED {
+        return editable_svg(styled);
+    }
     let (document, mut found) = (Document::parse(styled)?, Vec::new());
     outlines(typeset(&plain(&document, None))?.root(), &mut found);
     Ok(plain(&document, Some(&found.into_iter().collect())))
@@ -25,10 +37,10 @@ pub fn editable_svg(styled: &str) -> Result<String, Box<dyn Error>> {
     Ok(plain(&Document::parse(styled)?, None))
 }
 
-/// With the letters that it uses embedded. A pixel is three quarters of a point, as in a browser.
-pub fn pdf(styled: &str) -> Result<Vec<u8>, Box<dyn Error>> {
-    let (tree, page) = (typeset(&editable_svg(styled)?)?, svg2pdf::PageOptions { dpi: 96.0 });
-    Ok(svg2pdf::to_pdf(&tree, Default::default(), page).map_err(|error| error.to_string())?)
+#[cfg(target_family = "wasm")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn portable(styled: &str) -> Result<String, wasm_bindgen::JsError> {
+    svg(styled).map_err(|error| wasm_bindgen::JsError::new(&error.to_string()))
 }
 
 fn plain(document: &Document, outlines: Option<&HashMap<String, String>>) -> String {

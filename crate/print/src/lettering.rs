@@ -1,19 +1,19 @@
-//! Sets a figure's text in the page's typefaces, which the command carries with it.
+//! Sets a figure's text in the page's typefaces, which it carries with it.
 
 use std::fmt::Write;
 use std::sync::{Arc, Once};
 
-use svg2pdf::usvg::tiny_skia_path::PathSegment;
-use svg2pdf::usvg::{self, FontResolver, Group, Node, Paint, Tree};
+use usvg::tiny_skia_path::PathSegment;
+use usvg::{FontResolver, Group, Node, Paint, Tree};
 
 /// A character that one lacks is looked for in this order.
 const FONTS: [&[u8]; 6] = [
-    include_bytes!("../../fonts/PhiscopeSymbols-400.ttf"),
-    include_bytes!("../../fonts/Inter-400.ttf"),
-    include_bytes!("../../fonts/Inter-700.ttf"),
-    include_bytes!("../../fonts/JetBrainsMono-400.ttf"),
-    include_bytes!("../../fonts/JetBrainsMono-700.ttf"),
-    include_bytes!("../../fonts/STIXTwoText-700.ttf"),
+    include_bytes!("../fonts/PhiscopeSymbols-400.ttf"),
+    include_bytes!("../fonts/Inter-400.ttf"),
+    include_bytes!("../fonts/Inter-700.ttf"),
+    include_bytes!("../fonts/JetBrainsMono-400.ttf"),
+    include_bytes!("../fonts/JetBrainsMono-700.ttf"),
+    include_bytes!("../fonts/STIXTwoText-700.ttf"),
 ];
 
 pub fn typeset(svg: &str) -> Result<Tree, usvg::Error> {

@@ -1,22 +1,18 @@
 //! `phiscope figure`
 
-mod lettering;
-mod portable;
-
+use std::error::Error;
 use std::fmt::Display;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use phiscope_print::{MAX_OUTLINED, editable_svg, typeset};
 use phiscope_view::page::Request;
 use phiscope_view::{Workspace, view_names};
 
 use crate::input::Input;
 use crate::{Failure, diagnostics, print};
-
-/// In bytes of markup, which is some hundreds of blocks. Outlines make a file ten times as large.
-const MAX_OUTLINED: usize = 1 << 20;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -56,6 +52,12 @@ fn choice(text: &str) -> Result<(String, String), &'static str> {
     Ok((control.into(), value.into()))
 }
 
+/// With the letters that it uses embedded. A pixel is three quarters of a point, as in a browser.
+fn pdf(styled: &str) -> Result<Vec<u8>, Box<dyn Error>> {
+    let (tree, page) = (typeset(&editable_svg(styled)?)?, svg2pdf::PageOptions { dpi: 96.0 });
+    Ok(svg2pdf::to_pdf(&tree, Default::default(), page).map_err(|error| error.to_string())?)
+}
+
 /// A faulty source is still drawn as far as it could be read, and then ends with status 1.
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let path = &arguments.output;
@@ -90,14 +92,13 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut workspace = Workspace::new(source.text, parsed.module, parsed.diagnostics);
     let step = arguments.step.map(|step| step.get() - 1);
     let svg = workspace.export(&request, step, arguments.diagram).map_err(Failure::Refused)?;
-    let is_huge = !is_pdf && !arguments.editable && svg.len() > MAX_OUTLINED;
-    if is_huge {
+    if !is_pdf && !arguments.editable && svg.len() > MAX_OUTLINED {
         eprintln!("note: the figure is too large for outlines, so its text is left as text");
     }
-    let bytes = match (is_pdf, arguments.editable || is_huge) {
-        (true, _) => portable::pdf(&svg),
-        (_, true) => portable::editable_svg(&svg).map(String::into_bytes),
-        _ => portable::svg(&svg).map(String::into_bytes),
+    let bytes = match (is_pdf, arguments.editable) {
+        (true, _) => pdf(&svg),
+        (_, true) => editable_svg(&svg).map(String::into_bytes),
+        _ => phiscope_print::svg(&svg).map(String::into_bytes),
     };
     let bytes = bytes.map_err(|error| cannot_write(&error))?;
     if path.as_os_str() == "-" {
