@@ -38,6 +38,8 @@ pub struct Frame {
     /// The left end of the exits beside the border.
     pub left: i32,
     pub cards: usize,
+    /// Its height in cards.
+    pub storeys: usize,
     /// Along the top and the bottom, from left to right.
     pub entries: Vec<Port>,
     pub exits: Vec<Port>,
@@ -97,8 +99,8 @@ impl<'f> Builder<'f> {
 
     fn lay_out(&mut self, region: usize) {
         let mut layers = Layers::new(self, region);
+        order::arrange(&mut layers, &self.frames);
         let spines = Spines::new(&layers, &self.frames);
-        order::arrange(&mut layers, &self.frames, &spines);
         peel::peel(&mut layers, &self.branches);
         size::items(self, &mut layers, &spines);
         let arcs = Arcs::new(self, &mut layers, region);

@@ -87,14 +87,14 @@ impl Channel {
     }
 }
 
-/// Legs share a wire if they fan out from one card or lead to one place.
-fn wire_key(leg: &Leg) -> (u8, usize) {
+/// Legs share a wire if they fan out from one card or lead to one lane or card.
+fn wire_key(leg: &Leg) -> (u8, usize, usize) {
     match (leg.start, leg.link.from, leg.link.to) {
-        (Start::Bus, Some(pin), _) => (0, pin.item),
-        (Start::Flank, _, None) => (1, leg.link.net),
-        (_, None, _) => (2, leg.link.net),
-        (_, _, None) => (3, leg.link.net),
-        _ => (4, leg.link.net),
+        (Start::Bus, Some(pin), _) => (0, 0, pin.item),
+        (Start::Flank, _, None) => (1, leg.link.net, 0),
+        (_, None, _) => (2, leg.link.net, 0),
+        (_, _, None) => (3, leg.link.net, 0),
+        (_, _, Some(pin)) => (4, leg.link.net, pin.item),
     }
 }
 

@@ -1,5 +1,6 @@
 //! One region as a layered graph. Inner regions are single items, and all edges to one
-//! card form one net, which takes one lane through each rank that it passes.
+//! card form one net, which takes one lane through each rank that it passes, until the
+//! ordering adds detours.
 //!
 //! ```text
 //! rank 0        entry          where edges come in through the top border
@@ -16,7 +17,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::nesting::Member;
-use super::{Builder, rank};
+use super::{Builder, Frame, rank};
 
 /// How many lanes a region may thread through its ranks, beyond four for each item.
 /// The longest nets run down the side instead, which keeps the work linear.
@@ -45,8 +46,17 @@ pub struct Item {
 }
 
 impl Item {
-    fn new(kind: Kind, rank: usize) -> Self {
+    pub fn new(kind: Kind, rank: usize) -> Self {
         Self { kind, rank, x: 0, left: 0, right: 0, height: 0 }
+    }
+
+    /// Its height in cards, which every view agrees on.
+    pub fn storeys(&self, frames: &[Frame]) -> usize {
+        match self.kind {
+            Kind::Card(_) => 1,
+            Kind::Region(inner) => frames[inner].storeys,
+            Kind::Entry(_) | Kind::Lane(_) => 0,
+        }
     }
 
     pub fn is_solid(&self) -> bool {
@@ -62,7 +72,7 @@ pub struct Pin {
 }
 
 impl Pin {
-    fn only(item: usize) -> Self {
+    pub fn only(item: usize) -> Self {
         Self { item, slot: 0 }
     }
 }
@@ -92,7 +102,7 @@ pub struct Net {
 
 /// A net's way across a channel. A missing end is the net's lane at the side of the
 /// region: on the right for a net that runs up, and otherwise on the left.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Link {
     pub net: usize,
     pub from: Option<Pin>,
@@ -127,7 +137,7 @@ impl Layers {
         let mut items: Vec<Item> =
             entries.map(|&card| Item::new(Kind::Entry(card), 0)).chain(members).collect();
         let flows = flows(builder, &items);
-        rank::assign(&mut items, &flows);
+        rank::assign(&mut items, &flows, &builder.frames);
 
         let last = items.iter().map(|item| item.rank).max().unwrap_or(0) + 1;
         let entering = flows.iter().take_while(|flow| items[flow.from.item].rank == 0);
@@ -153,6 +163,11 @@ impl Layers {
             Kind::Lane(net) => Some(self.nets[net].sink),
             _ => None,
         }
+    }
+
+    /// Whether two items are pieces of one lane, which are made in a row.
+    pub fn is_one_lane(&self, upper: usize, lower: usize) -> bool {
+        upper.abs_diff(lower) == 1 && self.items[upper].kind == self.items[lower].kind
     }
 
     /// The rank of an item, or the one that a lane leads to.

@@ -1,8 +1,15 @@
-//! Puts each item one rank below the lowest of its predecessors.
+//! Puts each item one rank below the lowest of its predecessors, or a tall region lower still,
+//! if it then stands beside another.
 
+use std::cmp::Reverse;
+
+use super::Frame;
 use super::layers::{Flow, Item, Kind};
 
-pub fn assign(items: &mut [Item], flows: &[Flow]) {
+/// A region of this many storeys leaves much space below the cards of its rank.
+const TALL: usize = 6;
+
+pub fn assign(items: &mut [Item], flows: &[Flow], frames: &[Frame]) {
     let mut successors = vec![Vec::new(); items.len()];
     for flow in flows.iter().filter(|flow| flow.is_forward) {
         successors[flow.from.item].extend(flow.to.map(|pin| pin.item));
@@ -10,9 +17,26 @@ pub fn assign(items: &mut [Item], flows: &[Flow]) {
     let entries = items.iter().take_while(|item| matches!(item.kind, Kind::Entry(_))).count();
     let (postorder, reached) = search(&mut successors, entries.max(1));
 
-    for &item in postorder.iter().rev() {
+    // An item's stage is how many tall regions come before it. Those of a stage end it.
+    let storeys = Vec::from_iter(items.iter().map(|item| item.storeys(frames)));
+    let is_tall = |item: usize| storeys[item] >= TALL;
+    let mut order = Vec::from_iter(postorder.iter().rev().copied());
+    let mut stages = vec![0; items.len()];
+    for &item in &order {
         for &next in &successors[item] {
-            items[next].rank = items[next].rank.max(items[item].rank + 1);
+            stages[next] = stages[next].max(stages[item] + usize::from(is_tall(item)));
+        }
+    }
+    let key = |item: &usize| (stages[*item], is_tall(*item));
+    order.sort_by_key(key);
+    for group in order.chunk_by_mut(|a, b| key(a) == key(b)) {
+        if is_tall(group[0]) {
+            put_abreast(items, group, &storeys);
+        }
+        for &item in &*group {
+            for &next in &successors[item] {
+                items[next].rank = items[next].rank.max(items[item].rank + 1);
+            }
         }
     }
     // What no entry reaches sits just above the code that it jumps into.
@@ -20,6 +44,18 @@ pub fn assign(items: &mut [Item], flows: &[Flow]) {
         if let Some(below) = successors[item].iter().map(|&next| items[next].rank).min() {
             items[item].rank = below - 1;
         }
+    }
+}
+
+/// Lowers each region to the rank of the next, where that saves more height than it can add.
+fn put_abreast(items: &mut [Item], regions: &mut [usize], storeys: &[usize]) {
+    regions.sort_by_key(|&region| Reverse(items[region].rank));
+    let (mut rank, mut tallest) = (usize::MAX, 0);
+    for &region in &*regions {
+        if rank - items[region].rank > tallest.min(storeys[region]) / 2 {
+            (rank, tallest) = (items[region].rank, 0);
+        }
+        (items[region].rank, tallest) = (rank, tallest.max(storeys[region]));
     }
 }
 

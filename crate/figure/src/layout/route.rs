@@ -55,6 +55,8 @@ pub fn route(builder: &mut Builder, layers: &Layers, region: usize, mut arcs: Ar
             Kind::Entry(_) | Kind::Lane(_) => {}
         }
     }
+    let storeys = |&item: &usize| layers.items[item].storeys(&builder.frames);
+    let storeys = layers.ranks.iter().filter_map(|row| row.iter().map(storeys).max()).sum();
     let escapes = arcs.close(builder, sides.ranks_right);
 
     let (width, height) = (sides.border_right - sides.border_left, tops[layers.last_rank()]);
@@ -69,7 +71,7 @@ pub fn route(builder: &mut Builder, layers: &Layers, region: usize, mut arcs: Ar
         .chain(from_above.into_iter().rev())
         .for_each(|crossing| router.join(crossing));
     let border = Rect { x: sides.border_left, y: 0, width, height };
-    Frame { border, left: sides.left, cards, entries: router.entries(), exits, escapes }
+    Frame { border, left: sides.left, cards, storeys, entries: router.entries(), exits, escapes }
 }
 
 impl Router<'_, '_> {

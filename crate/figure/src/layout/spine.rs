@@ -80,7 +80,7 @@ impl Spines {
     pub fn claim(&self, layers: &Layers, from: Pin, to: Pin) -> Option<Claim> {
         match (layers.lane_sink(from.item), layers.lane_sink(to.item)) {
             (None, None) if self.heads[from.item] == self.heads[to.item] => Some(Claim::Spine),
-            (Some(_), Some(_)) => Some(Claim::Lane),
+            (Some(_), Some(_)) if layers.is_one_lane(from.item, to.item) => Some(Claim::Lane),
             (None, Some(_)) if self.fan_out[from.item] == 1 => {
                 (layers.end_rank(to.item) - layers.items[to.item].rank <= MAX_TAIL)
                     .then_some(Claim::Tail)

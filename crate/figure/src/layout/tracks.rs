@@ -79,7 +79,7 @@ pub fn assign(wires: &mut [Wire]) -> (Vec<Option<i32>>, i32) {
         for &b in bent[index + 1..].iter().take(MAX_COMPARED).take_while(overlaps) {
             let (first, second) = ((&wires[a], spans[a]), (&wires[b], spans[b]));
             let by_kind = wires[b].is_bus.cmp(&wires[a].is_bus);
-            match by_kind.then_with(|| cost(first, second).cmp(&cost(second, first))) {
+            match cost(first, second).cmp(&cost(second, first)).then(by_kind) {
                 std::cmp::Ordering::Less => better_above[b].push(a),
                 std::cmp::Ordering::Greater => better_above[a].push(b),
                 std::cmp::Ordering::Equal => {}

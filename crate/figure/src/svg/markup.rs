@@ -1,6 +1,6 @@
 //! Writing SVG: the one place where text is escaped, and the shapes that recur.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
 use crate::geometry::{Point, Rect, point};
 use crate::measure::Font;
@@ -21,16 +21,23 @@ pub struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '<' => out.write_str("&lt;"),
-            '>' => out.write_str("&gt;"),
-            '&' => out.write_str("&amp;"),
-            '"' => out.write_str("&quot;"),
-            '\t' | '\n' | '\r' => out.write_char(' '),
-            // XML has no way to write these.
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => out.write_char(char::REPLACEMENT_CHARACTER),
-            _ => out.write_char(c),
-        })
+        let mut written = 0;
+        for (at, c) in self.0.char_indices() {
+            let substitute = match c {
+                '<' => "&lt;",
+                '>' => "&gt;",
+                '&' => "&amp;",
+                '"' => "&quot;",
+                '\t' | '\n' | '\r' => " ",
+                // XML has no way to write these.
+                '\0'..' ' | '\u{fffe}' | '\u{ffff}' => "\u{fffd}",
+                _ => continue,
+            };
+            out.write_str(&self.0[written..at])?;
+            out.write_str(substitute)?;
+            written = at + c.len_utf8();
+        }
+        out.write_str(&self.0[written..])
     }
 }
 

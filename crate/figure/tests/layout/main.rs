@@ -136,6 +136,42 @@ fn an_exit_takes_the_left_from_an_edge_that_skips_a_block() {
     assert!(layout.edge_line(2)[2].x > layout.card_rect(2).right());
 }
 
+/// How many pairs of edges to different cards cross.
+fn crossings(figure: &Figure) -> usize {
+    let layout = check_legible(figure);
+    let lines = Vec::from_iter((0..figure.edges.len()).map(|edge| layout.edge_line(edge)));
+    let is_between = |a: i32, at: i32, b: i32| a.min(b) < at && at < a.max(b);
+    let cross = |level: &[Point], upright: &[Point]| {
+        is_between(level[0].x, upright[0].x, level[1].x)
+            && is_between(upright[0].y, level[0].y, upright[1].y)
+    };
+    let pairs = (0..lines.len()).flat_map(|a| (0..lines.len()).map(move |b| (a, b)));
+    let pairs = pairs.filter(|&(a, b)| figure.edges[a].to != figure.edges[b].to);
+    pairs
+        .filter(|&(a, b)| lines[a].windows(2).any(|a| lines[b].windows(2).any(|b| cross(a, b))))
+        .count()
+}
+
+#[test]
+fn cases_that_break_early_cross_no_other_case() {
+    let case = |top: usize| [(0, top), (top, top + 1), (top, 13), (top + 1, 13)];
+    assert_eq!(crossings(&plain(14, (0..6).flat_map(|index| case(1 + 2 * index)))), 0);
+}
+
+#[test]
+fn an_edge_passes_above_the_cases_of_a_switch() {
+    let cases = (3..8).flat_map(|case| [(2, case), (case, 8)]);
+    assert_eq!(crossings(&plain(9, cases.chain([(0, 1), (0, 2), (1, 8)]))), 0);
+}
+
+#[test]
+fn tall_loops_in_two_arms_stand_abreast() {
+    let cycle = |top: usize| (top..top + 7).map(|card| (card, card + 1)).chain([(top + 7, top)]);
+    let arms = [(0, 1), (0, 9), (9, 10), (8, 18), (17, 18)];
+    let layout = check_legible(&with_regions(19, cycle(1).chain(cycle(10)).chain(arms)));
+    assert_eq!(layout.region_rect(0).y, layout.region_rect(1).y);
+}
+
 #[test]
 fn the_narrow_nodes_of_a_bare_graph_keep_a_straight_spine() {
     let mut figure = with_regions(3, [(0, 1), (1, 1), (1, 2)]);

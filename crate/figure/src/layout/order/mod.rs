@@ -5,6 +5,7 @@
 //! seldom has a crossing. Where it has, strands are threaded anew: first in that order, then
 //! in those that barycentre sweeps (Sugiyama et al., 1981) and `layout-rs` find.
 
+mod detour;
 mod sorter;
 mod strand;
 
@@ -23,12 +24,22 @@ const SWEEPS: usize = 2;
 const PATIENCE: usize = 1;
 /// The steps of threading that each item pays for, which keeps the work linear.
 const STEPS_PER_ITEM: usize = 3000;
+/// A tangle that needs more gains little from them.
+const MAX_STEPS: usize = 20_000_000;
 
-pub fn arrange(layers: &mut Layers, frames: &[Frame], spines: &Spines) {
+pub fn arrange(layers: &mut Layers, frames: &[Frame]) {
     walk(layers);
     if layers.ranks.iter().all(|row| row.len() <= 1) {
         return;
     }
+    // First so that the order need not bend for crossings that a lane avoids, then for those left.
+    detour::add(layers);
+    improve(layers, frames);
+    detour::add(layers);
+}
+
+fn improve(layers: &mut Layers, frames: &[Frame]) {
+    let spines = &Spines::new(layers, frames);
     let is_filled = |row: &Vec<usize>| !row.is_empty();
     let first = layers.ranks.iter().position(is_filled).unwrap_or(0);
     let last = layers.ranks.iter().rposition(is_filled).unwrap_or(0);
@@ -83,7 +94,7 @@ fn untangle(sorter: &mut Sorter, ranks: &Range<usize>) {
         return;
     }
     let walked = sorter.order(ranks);
-    let budget = STEPS_PER_ITEM * walked.iter().map(Vec::len).sum::<usize>();
+    let budget = MAX_STEPS.min(STEPS_PER_ITEM * walked.iter().map(Vec::len).sum::<usize>());
     sorter.steps_left = budget / 2;
     let (mut least, mut best) = (descend(sorter, ranks), sorter.order(ranks));
     sorter.steps_left += budget / 2;

@@ -55,8 +55,7 @@ impl Sorter<'_> {
 
     fn next_in_strand(&self, item: usize) -> Option<usize> {
         let [Reach { item: next, .. }] = self.below[item][..] else { return None };
-        let is_lane = |item| self.layers.lane_sink(item).is_some();
-        (self.above[next].len() == 1 || is_lane(item) && is_lane(next)).then_some(next)
+        (self.above[next].len() == 1 || self.layers.is_one_lane(item, next)).then_some(next)
     }
 
     fn pay_for(&mut self, strand: &[usize]) -> bool {
