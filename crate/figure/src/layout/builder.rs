@@ -11,7 +11,7 @@ use crate::geometry::{Point, Rect, point};
 use crate::measure::label_width;
 use crate::{EdgeKind, Figure, Room};
 
-const MARGIN: i32 = 16;
+pub const MARGIN: i32 = 16;
 
 pub fn build(figure: &Figure) -> Layout {
     let mut builder = Builder::new(figure);

@@ -1,6 +1,6 @@
 //! Leads the legs of one channel across it, and finds how high the channel must be.
 
-use super::Builder;
+use super::builder::{Builder, MARGIN};
 use super::layers::{Kind, Layers, Sink};
 use super::ports::{Leg, Start};
 use super::tracks::{self, TOUCHING, Wire};
@@ -36,15 +36,16 @@ pub struct Channel {
 }
 
 impl Channel {
-    /// `arcs` are the spans of the arcs that need a track.
+    /// `corner` is its top left. `arcs` are the spans of the arcs that need a track.
     pub fn new(
         builder: &Builder,
         layers: &Layers,
         index: usize,
-        top: i32,
+        corner: Point,
         mut legs: Vec<Leg>,
         arcs: &[(i32, i32)],
     ) -> Self {
+        let top = corner.y;
         legs.sort_by_key(wire_key);
         let groups = || legs.chunk_by(|a, b| wire_key(a) == wire_key(b));
         let arc_wires =
@@ -81,7 +82,7 @@ impl Channel {
         if count > 1 {
             dodge(layers, &mut crossings, top);
         }
-        choose_label_sides(builder, layers, &mut crossings);
+        choose_label_sides(builder, layers, corner.x, &mut crossings);
         let arc_ys = tracks[tracks.len() - arcs.len()..].iter().map(track_y).collect();
         Self { crossings, arc_ys, bottom: (last_y + foot_room).max(first_y + 8) }
     }
@@ -128,7 +129,7 @@ fn wire(builder: &Builder, layers: &Layers, legs: &[Leg]) -> Wire {
 }
 
 /// The label of a case moves to the left if only there no other line passes.
-fn choose_label_sides(builder: &Builder, layers: &Layers, crossings: &mut [Crossing]) {
+fn choose_label_sides(builder: &Builder, layers: &Layers, left: i32, crossings: &mut [Crossing]) {
     if crossings.iter().all(|crossing| crossing.leg.start != Start::Bus) {
         return;
     }
@@ -143,8 +144,8 @@ fn choose_label_sides(builder: &Builder, layers: &Layers, crossings: &mut [Cross
         let Leg { link, from_x, to_x, .. } = crossing.leg;
         let reach = builder.case_width(layers, link) + LABEL_GAP + 2;
         let is_last = link.to.is_none() && to_x > from_x;
-        crossing.is_label_left =
-            is_last || !is_free(to_x, to_x + reach) && is_free(to_x - reach, to_x);
+        let fits_left = to_x - reach >= left - MARGIN && is_free(to_x - reach, to_x);
+        crossing.is_label_left = is_last || !is_free(to_x, to_x + reach) && fits_left;
     }
 }
 

@@ -29,7 +29,8 @@ pub fn route(builder: &mut Builder, layers: &Layers, region: usize, mut arcs: Ar
         let height = row.iter().map(|&item| layers.items[item].height).max().unwrap_or(0);
         let legs = ports::legs(builder, layers, &sides, rank);
         let spans = arcs.spans(layers, rank, sides.border_right);
-        let channel = Channel::new(builder, layers, rank, tops[rank] + height, legs, &spans);
+        let corner = point(sides.left, tops[rank] + height);
+        let channel = Channel::new(builder, layers, rank, corner, legs, &spans);
         arcs.descend(builder, layers, rank, tops[rank], &channel.arc_ys);
         // The whole figure has no border to keep away from.
         let is_unused =
