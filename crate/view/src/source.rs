@@ -1,6 +1,6 @@
 //! The text that the reader gave.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use phiscope_ir::Span;
 
@@ -9,13 +9,13 @@ use crate::page::Positions;
 pub struct Source {
     pub text: Arc<String>,
     pub positions: Positions,
-    line_ends: Vec<u32>,
+    /// Found on demand, as a report needs none.
+    line_ends: OnceLock<Vec<u32>>,
 }
 
 impl Source {
     pub fn new(text: String) -> Source {
-        let line_ends = text.match_indices('\n').map(|(at, _)| at as u32).collect();
-        Source { positions: Positions::new(&text), line_ends, text: text.into() }
+        Source { positions: Positions::new(&text), line_ends: OnceLock::new(), text: text.into() }
     }
 
     pub fn slice(&self, span: Span) -> &str {
@@ -24,6 +24,7 @@ impl Source {
 
     /// Counts from 1.
     pub fn line(&self, byte: u32) -> usize {
-        self.line_ends.partition_point(|&end| end < byte) + 1
+        let ends = || self.text.match_indices('\n').map(|(at, _)| at as u32).collect();
+        self.line_ends.get_or_init(ends).partition_point(|&end| end < byte) + 1
     }
 }

@@ -27,6 +27,8 @@ impl Positions {
     pub fn new(source: &str) -> Positions {
         let mut ends = vec![Position { byte: 0, unit: 0 }];
         let mut surplus = 0;
+        // This test is far quicker than decoding.
+        let source = if source.is_ascii() { "" } else { source };
         for (start, c) in source.char_indices().filter(|(_, c)| !c.is_ascii()) {
             let byte = start + c.len_utf8();
             surplus += c.len_utf8() - c.len_utf16();
