@@ -7,6 +7,8 @@ import { openIongraph } from "./iongraph.mjs";
 import { traced } from "./trace.mjs";
 
 const ROUNDS = 5;
+/** Long enough for all that follows the paint. */
+const REST_MS = 250;
 
 /** The work that Enter causes, each time after `prepare`. */
 async function times(browser, side, prepare) {
@@ -15,10 +17,13 @@ async function times(browser, side, prepare) {
     for (let round = 0; round < ROUNDS; round++) {
       await prepare();
       await measure(() => side.page.keyboard.press("Enter"), "keydown");
+      await side.page.waitForTimeout(REST_MS);
+      // This one only ends the time that is counted as later.
+      await measure(() => {});
     }
   });
   deepStrictEqual(side.errors, []);
-  return samples.map((sample) => sample.work);
+  return samples.filter((_, index) => index % 2 === 0);
 }
 
 await withApp(async (app, browser) => {
@@ -41,16 +46,20 @@ await withApp(async (app, browser) => {
     deepStrictEqual(await app.blocks.count(), blocks);
     ok((await iongraph.page.locator(".ig-block").count()) >= blocks);
     const both = (pick) => [
-      pick(ours).toFixed(0),
-      pick(theirs).toFixed(0),
+      ...[ours, theirs].map((side) => pick(side).toFixed(0)),
       ratio(pick(theirs), pick(ours)),
     ];
+    const figures = [
+      both((side) => median(side.map(({ seen }) => seen))),
+      both(([first]) => first.seen).at(-1),
+      both((side) => median(side.map(({ work, later }) => work + later))).at(-1),
+    ];
     const count = graph.cards.reduce((sum, card) => sum + card.rows.length, 0);
-    rows.push([title(graph), blocks, count, ...both(median), ...both((all) => all[0])]);
+    rows.push([title(graph), blocks, count, ...figures.flat()]);
   }
   printTable([
-    ["", "", "", "median ms", "", "", "first ms", "", ""],
-    ["function", "blocks", "rows", "ours", "iongraph", "ratio", "ours", "iongraph", "ratio"],
+    ["", "", "", "ours", "iongraph", "", "first", "until"],
+    ["function", "blocks", "rows", "ms", "ms", "ratio", "time", "at rest"],
     ...rows,
   ]);
 });

@@ -5,7 +5,8 @@ const CATEGORIES = ["blink.user_timing", "disabled-by-default-devtools.timeline"
 /**
  * Runs `script`, which calls `measure(action, input)` for each thing to be timed. For each, returns the
  * milliseconds of `work` by the page and the worker up to the finished paint, the page's
- * `longest` task, and its longest `after` that paint.
+ * `longest` task, and its longest `after` that paint. `seen` is the work up to the first frame, which
+ * lacks only what is out of sight, and `later` the work from that paint to the next input.
  */
 export async function traced(browser, { page }, script) {
   await browser.startTracing(page, { categories: CATEGORIES });
@@ -14,7 +15,7 @@ export async function traced(browser, { page }, script) {
 
   const marks = (name) =>
     traceEvents.filter((event) => event.name === name).sort((a, b) => a.ts - b.ts);
-  const [starts, ends] = [marks("from"), marks("to")];
+  const [starts, sights, ends] = [marks("from"), marks("seen"), marks("to")];
   const workers = traceEvents.filter((event) => event.args?.name === "DedicatedWorker thread");
   const { pid, tid } = starts[0];
   const threads = new Set([tid, ...workers.map((worker) => worker.tid)]);
@@ -26,10 +27,14 @@ export async function traced(browser, { page }, script) {
     const between = (from, to) => tasks.filter(({ ts, dur }) => from < ts + dur && ts + dur < to);
     const inside = between(start.ts, ends[index].ts);
     const longest = (some) => Math.max(0, ...some.filter((task) => task.tid === tid).map(time));
+    const later = between(ends[index].ts, starts[index + 1]?.ts ?? 0);
+    const total = (some) => some.reduce((sum, task) => sum + time(task), 0);
     return {
-      work: inside.reduce((sum, task) => sum + time(task), 0),
+      work: total(inside),
+      seen: total(between(start.ts, sights[index].ts)),
+      later: total(later),
       longest: longest(inside),
-      after: longest(between(ends[index].ts, starts[index + 1]?.ts ?? 0)),
+      after: longest(later),
     };
   });
 }
@@ -46,14 +51,23 @@ async function watch(input) {
   const task = () => new Promise((resolve) => setTimeout(resolve));
   await task();
   const { body } = document;
-  while (body.dataset.status !== "idle" || body.querySelector(".canvas").ariaBusy === "true") {
-    await new Promise((resolve) => {
-      const observer = new MutationObserver(() => resolve(observer.disconnect()));
-      observer.observe(body, { subtree: true, attributeFilter: ["data-status", "aria-busy"] });
-    });
-  }
-  await new Promise(requestAnimationFrame);
-  await task();
+  const isIdle = () => body.dataset.status === "idle";
+  const isWhole = () => isIdle() && body.querySelector(".canvas").ariaBusy !== "true";
+  const frameWhen = async (isDue) => {
+    while (!isDue()) {
+      await new Promise((resolve) => {
+        const observer = new MutationObserver(() => resolve(observer.disconnect()));
+        observer.observe(body, { subtree: true, attributeFilter: ["data-status", "aria-busy"] });
+      });
+    }
+    await new Promise(requestAnimationFrame);
+    const wasWhole = isWhole();
+    await task();
+    return wasWhole;
+  };
+  const wasWhole = await frameWhen(isIdle);
+  performance.mark("seen");
+  if (!wasWhole) await frameWhen(isWhole);
   performance.mark("to");
   console.debug("painted");
 }

@@ -160,8 +160,8 @@ export class Editor {
   }
 
   /**
-   * Scrolling draws a screenful of lines, which takes much of a frame, so it waits for the lesson to rest.
-   * Marks that could not be seen before then wait with it.
+   * Scrolling draws a screenful of lines, which takes much of a frame, so it waits for the lesson to rest,
+   * or for a large graph to be painted. Marks that could not be seen before then wait with it.
    */
   private followPicture(picture: Picture | undefined): void {
     const { view, shown } = this;
@@ -175,21 +175,24 @@ export class Editor {
       if (isSeen) view.dispatch({ effects: showMarks(view.state, picture.marks) });
       this.hideMarks(!isSeen);
       this.turning = setTimeout(() => this.showPicture(picture), REST_MS);
+    } else if (picture && !picture.drawing.isSmall && this.isNew(picture)) {
+      this.hideMarks(true);
+      this.turning = setTimeout(() => this.showPicture(picture), REST_MS);
     } else {
       this.showPicture(picture);
     }
   }
 
   private showPicture(picture: Picture | undefined): void {
-    const { view, shown } = this;
+    const { view } = this;
     this.hideMarks(false);
     if (!picture || !this.isCurrent(picture.reading)) {
       view.dispatch({ effects: showMarks(view.state, []) });
       return;
     }
+    const isNew = this.isNew(picture);
     this.shown = picture;
     const effects = showMarks(view.state, picture.marks);
-    const isNew = !shown || subjectName(shown) !== subjectName(picture);
     const mark = picture.marks.find(({ range }) => range.from < range.to)?.range.from;
     const start = picture.reading.outline.functions[picture.request.function]?.range.from ?? 0;
     const isNearStart = mark === undefined || mark - start < A_SCREENFUL;
@@ -199,6 +202,10 @@ export class Editor {
       else if (mark !== undefined) effects.push(this.scroll(mark, "nearest"));
     }
     view.dispatch({ effects });
+  }
+
+  private isNew(picture: Picture): boolean {
+    return !this.shown || subjectName(this.shown) !== subjectName(picture);
   }
 
   private isInSight({ from, to }: SourceRange): boolean {

@@ -115,7 +115,8 @@ export class Painter {
     this.stop();
     this.setRoot(root);
     for (const slot of this.slots.splice(parts.length)) slot?.group.remove();
-    if (keys !== this.stocked.keys) this.stocked = { keys, count: 0 };
+    const isNew = keys !== this.stocked.keys;
+    if (isNew) this.stocked = { keys, count: 0 };
     if (!sight) this.shelf.remove();
     else if (!this.shelf.parentNode) this.host.append(this.shelf);
 
@@ -127,6 +128,8 @@ export class Painter {
     const leaving = this.seen.filter(isUnseen);
     this.seen = seen;
 
+    // What is in sight of a new drawing goes first. The frame that paints it has no other slice.
+    let mayStock = !isNew || !sight;
     const slice = (): void => {
       const press = new Press();
       const put = (index: number): void => {
@@ -146,14 +149,19 @@ export class Painter {
         if (press.spent < limit)
           slot.fill(part, hasText ? rowsWithin(sight, part) : part.rows.slice(0, 1), press);
       }
-      const storeLimit = press.spent + (limit - press.spent) / STORED_COST;
+      const storeLimit = mayStock ? press.spent + (limit - press.spent) / STORED_COST : 0;
       for (; press.spent < storeLimit && this.stocked.count < parts.length; this.stocked.count++) {
         if (isUnseen(this.stocked.count)) put(this.stocked.count);
       }
       const isBusy = press.spent >= storeLimit;
       press.run();
       if (this.host.ariaBusy !== `${isBusy}`) this.host.ariaBusy = `${isBusy}`;
-      if (isBusy) this.frame = requestAnimationFrame(slice);
+      const resume = (): void => {
+        this.frame = requestAnimationFrame(slice);
+      };
+      if (!mayStock && press.spent < limit) this.frame = requestAnimationFrame(resume);
+      else if (isBusy) resume();
+      mayStock = true;
       this.onPainted?.(this.svg);
     };
     slice();
