@@ -32,6 +32,12 @@ pub struct Drafts {
     pub prologue: Vec<Value>,
 }
 
+/// Code that was made ahead of its place. Nothing leads to its first draft.
+pub struct Aside {
+    order: Vec<Block>,
+    current: Option<Block>,
+}
+
 impl Drafts {
     pub fn new(f: Function) -> Drafts {
         let mut drafts = Drafts { f, ..Drafts::default() };
@@ -59,6 +65,29 @@ impl Drafts {
             self.start(block);
             block
         })
+    }
+
+    /// Puts the drafts so far aside, and starts afresh.
+    pub fn begin_aside(&mut self) -> Aside {
+        let outer = Aside { order: std::mem::take(&mut self.order), current: self.current.take() };
+        self.open();
+        outer
+    }
+
+    /// Goes back to `outer`, and gives what has been made since.
+    pub fn end_aside(&mut self, mut outer: Aside) -> Aside {
+        std::mem::swap(&mut self.order, &mut outer.order);
+        std::mem::swap(&mut self.current, &mut outer.current);
+        outer
+    }
+
+    /// Goes on as if `aside` had been made here.
+    pub fn resume(&mut self, aside: Aside) {
+        let (block, first) = (self.open(), std::mem::take(&mut self.blocks[aside.order[0]]));
+        self.blocks[block].instructions.extend(first.instructions);
+        self.blocks[block].exits = first.exits;
+        self.order.extend(&aside.order[1..]);
+        self.current = aside.current.map(|last| if last == aside.order[0] { block } else { last });
     }
 
     /// A value that stands in no block until a row that needs it is [`emit`](Self::emit)ted.

@@ -13,6 +13,11 @@ pub fn fault<T>(span: Span, message: impl Into<String>) -> Result<T> {
     Err(Box::new(Diagnostic { span, message: message.into() }))
 }
 
+/// `what` is plural.
+pub fn too_deep(what: &str) -> String {
+    format!("{what} nest over the limit of {} deep here", crate::DEEPEST)
+}
+
 #[derive(Default)]
 pub struct Faults(Vec<Diagnostic>);
 

@@ -23,6 +23,12 @@ pub struct Parsed {
 /// The longest source that is read, in units of 2²⁰ bytes.
 pub const MOST_MEGABYTES: usize = 128;
 
+/// How deep syntax of each kind may nest. It leaves room for a body in the deepest nest of loops.
+///
+/// A browser's worker has 500 kB of stack for calls, which no build can raise. So what follows a
+/// nest keeps a stack of its own, or else takes only a call or two a level.
+pub const DEEPEST: usize = 1024;
+
 pub fn parse(source: &str, language: Language) -> Parsed {
     if source.len() > MOST_MEGABYTES << 20 {
         let message = format!("the source is over the limit of {MOST_MEGABYTES} MB");

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{Definition, Instruction, Line, Word};
-use crate::faults::{Faults, Result, fault};
+use crate::DEEPEST;
+use crate::faults::{Faults, Result, fault, too_deep};
 
 /// Any of Bril's objects: a program, a function, a parameter, an instruction or a pointer type.
 #[derive(Default, Deserialize)]
@@ -25,8 +26,6 @@ struct Object<'s> {
     ptr: Option<&'s RawValue>,
     value: Option<&'s RawValue>,
 }
-
-const MOST_POINTERS: usize = 32;
 
 struct Reader<'s>(&'s str);
 
@@ -89,7 +88,11 @@ impl<'s> Reader<'s> {
 
     fn ty(&self, whole: &'s RawValue) -> Result<Word> {
         let (mut raw, mut depth) = (whole, 0);
-        while raw.get().starts_with('{') && depth < MOST_POINTERS {
+        while raw.get().starts_with('{') {
+            // Each level reads all that it holds, so this looks ahead.
+            if depth == 0 && raw.get().matches('{').count() > DEEPEST {
+                return fault(self.span(&raw.get()[..1]), too_deep("types"));
+            }
             raw = self.required(self.decode::<Object>(raw.get())?.ptr, "ptr", raw.get())?;
             depth += 1;
         }

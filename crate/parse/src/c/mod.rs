@@ -28,7 +28,9 @@ pub fn parse(source: &str, language: Language) -> Parsed {
     let written: Vec<_> = prelude.chain(lexer::tokens(source, language)).collect();
     let mut tokens = Vec::with_capacity(written.len());
     let expansion = preprocess::expand(&written, &mut tokens, &mut faults);
-    let unit = parser::parse(source, &tokens, language, &mut faults);
+    drop(written);
+    let nodes = syntax::Nodes::default();
+    let unit = parser::parse(source, &tokens, &nodes, language, &mut faults);
     let mut module = lower::lower(&unit, language, expansion.is_certain, &mut faults);
     module.declarations.splice(0..0, expansion.definitions);
     if language == Language::C {

@@ -1,14 +1,17 @@
 //! Directives and macros.
 
+use std::ops::Range;
+
+use phiscope_ir::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Kind, Token, join};
 use super::outside;
-use crate::faults::{Faults, Result, fault};
+use crate::DEEPEST;
+use crate::faults::{Faults, Result, fault, too_deep};
 
-/// How many tokens the macros of one file may take up and produce.
-const MOST_TOKENS: usize = 1 << 20;
-const MOST_NESTED_MACROS: usize = 64;
+/// How many tokens the macros of one file may produce, besides one for each that it has.
+const MOST_TOKENS: usize = 1 << 22;
 
 struct Macro<'s> {
     parameters: Option<Vec<&'s str>>,
@@ -31,10 +34,26 @@ struct Preprocessor<'s> {
     ever_defined: FxHashSet<&'s str>,
     definitions: Vec<String>,
     conditionals: Vec<(Branch, Token<'s>)>,
-    /// The macros that are being expanded.
-    active: Vec<&'s str>,
-    depth: usize,
+    most_tokens: usize,
     tokens_used: usize,
+}
+
+/// A use of a macro.
+struct Call<'s> {
+    name: Token<'s>,
+    span: Span,
+    /// The first ones, expanded.
+    arguments: Vec<Vec<Token<'s>>>,
+    /// Where the rest are in the list of tokens, the last first.
+    written: Vec<Range<usize>>,
+}
+
+/// What a run of tokens is expanded for.
+enum Purpose<'s> {
+    /// It is the next argument, and its expansion starts at this place in the output.
+    Argument(Call<'s>, usize),
+    /// It stands for this macro, which is not expanded in it.
+    Replacement(&'s str),
 }
 
 pub struct Expansion {
@@ -52,6 +71,7 @@ pub fn expand<'s>(
 ) -> Expansion {
     let is_directive = |token: &Token| token.starts_line && token.text == "#";
     let (mut this, mut rest, mut is_certain) = (Preprocessor::default(), tokens, true);
+    this.most_tokens = MOST_TOKENS + tokens.len();
     while let Some(first) = rest.first() {
         let ends = |token: &Token| is_directive(token) || is_directive(first) && token.starts_line;
         let length = rest[1..].iter().position(ends).map_or(rest.len(), |at| at + 1);
@@ -169,79 +189,116 @@ impl<'s> Preprocessor<'s> {
         Ok(())
     }
 
-    fn replace(&mut self, mut rest: &[Token<'s>], out: &mut Vec<Token<'s>>) -> Result<()> {
-        while let Some(&token) = rest.split_off_first() {
-            let found = self.macros.get(token.text).filter(|_| !self.active.contains(&token.text));
-            let is_called = rest.first().is_some_and(|next| next.text == "(");
-            let Some(found) = found.filter(|found| found.parameters.is_none() || is_called) else {
-                out.push(token);
-                continue;
+    fn replace(&mut self, run: &[Token<'s>], out: &mut Vec<Token<'s>>) -> Result<()> {
+        // Places count on from the run into the replacements that are open.
+        let mut replacements = Vec::<Token>::new();
+        // What each inner run is for, the rest of the run around it, and the replacements' length.
+        let mut around = Vec::new();
+        let (mut active, mut rest) = (FxHashSet::default(), 0..run.len());
+        loop {
+            let tokens = match rest.start.checked_sub(run.len()) {
+                Some(start) => &replacements[start..start + rest.len()],
+                None => &run[rest.clone()],
             };
-            if self.depth == MOST_NESTED_MACROS {
-                return fault(token.span, format!("macros may nest {MOST_NESTED_MACROS} deep"));
-            }
-            let (parameters, body) = (found.parameters.clone(), found.body.clone());
-            let alias = found.is_alias.then_some(token.text);
-            let (mut span, mut arguments) = (token.span, Vec::new());
-            self.depth += 1;
-            if let Some(parameters) = &parameters {
-                let call = rest;
-                let written = split_arguments(&mut rest)?;
-                span.end = span.end.max(call[call.len() - rest.len() - 1].span.end);
-                if written.len() != parameters.len().max(1) {
-                    return fault(span, format!("expected {} arguments", parameters.len()));
-                }
-                for argument in written {
-                    let mut expanded = Vec::new();
-                    self.replace(argument, &mut expanded)?;
-                    arguments.push(expanded);
-                }
-            }
-            let mut replacement = Vec::new();
-            for part in body {
-                let own = [Token { alias, ..part }];
-                let place = parameters.iter().flatten().position(|&name| name == part.text);
-                let tokens = place.map_or(&own[..], |place| &arguments[place]);
-                self.tokens_used += tokens.len().max(1);
-                if self.tokens_used > MOST_TOKENS {
-                    return fault(
-                        span,
-                        format!("macros may expand to {MOST_TOKENS} tokens in all"),
-                    );
-                }
-                let moved = |(index, it): (usize, &Token<'s>)| {
-                    let follows_space = index == 0 && part.follows_space || it.follows_space;
-                    Token { span, starts_line: false, follows_space, ..*it }
+            let mut call = if let Some(&name) = tokens.first() {
+                let found = self.macros.get(name.text).filter(|_| !active.contains(name.text));
+                let is_called = tokens.get(1).is_some_and(|next| next.text == "(");
+                let Some(found) = found.filter(|it| it.parameters.is_none() || is_called) else {
+                    out.push(name);
+                    rest.start += 1;
+                    continue;
                 };
-                replacement.extend(tokens.iter().enumerate().map(moved));
+                if around.len() == DEEPEST {
+                    return fault(name.span, too_deep("macros"));
+                }
+                Call::read(found, tokens, &mut rest)?
+            } else {
+                let Some((purpose, outer, length)) = around.pop() else { return Ok(()) };
+                rest = outer;
+                replacements.truncate(length);
+                match purpose {
+                    Purpose::Argument(mut call, start) => {
+                        call.arguments.push(out.split_off(start));
+                        call
+                    }
+                    Purpose::Replacement(name) => {
+                        active.remove(name);
+                        continue;
+                    }
+                }
+            };
+            let length = replacements.len();
+            let (purpose, inner) = if let Some(argument) = call.written.pop() {
+                (Purpose::Argument(call, out.len()), argument)
+            } else {
+                self.substitute(&call, &mut replacements)?;
+                active.insert(call.name.text);
+                (
+                    Purpose::Replacement(call.name.text),
+                    run.len() + length..run.len() + replacements.len(),
+                )
+            };
+            around.push((purpose, std::mem::replace(&mut rest, inner), length));
+        }
+    }
+
+    /// Appends the macro's body, with its arguments in place.
+    fn substitute(&mut self, call: &Call<'s>, out: &mut Vec<Token<'s>>) -> Result<()> {
+        let (found, span, start) = (&self.macros[call.name.text], call.span, out.len());
+        let alias = found.is_alias.then_some(call.name.text);
+        for &part in &found.body {
+            let own = [Token { alias, ..part }];
+            let place = found.parameters.iter().flatten().position(|&name| name == part.text);
+            let tokens = place.map_or(&own[..], |place| &call.arguments[place]);
+            self.tokens_used += tokens.len().max(1);
+            if self.tokens_used > self.most_tokens {
+                let most = self.most_tokens;
+                return fault(span, format!("macros may expand to {most} tokens in all"));
             }
-            if let Some(first) = replacement.first_mut() {
-                (first.starts_line, first.follows_space) = (token.starts_line, token.follows_space);
-            }
-            self.active.push(token.text);
-            self.replace(&replacement, out)?;
-            self.active.pop();
-            self.depth -= 1;
+            let moved = |(index, it): (usize, &Token<'s>)| {
+                let follows_space = index == 0 && part.follows_space || it.follows_space;
+                Token { span, starts_line: false, follows_space, ..*it }
+            };
+            out.extend(tokens.iter().enumerate().map(moved));
+        }
+        if let Some(first) = out.get_mut(start) {
+            (first.starts_line, first.follows_space) =
+                (call.name.starts_line, call.name.follows_space);
         }
         Ok(())
     }
 }
 
-/// Takes `(a, b)` off the front of `rest`.
-fn split_arguments<'t, 's>(rest: &mut &'t [Token<'s>]) -> Result<Vec<&'t [Token<'s>]>> {
-    let (mut arguments, mut start, mut depth) = (Vec::new(), 1, 0);
-    for (at, token) in rest.iter().enumerate() {
-        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
-        if depth == 0 || depth == 1 && token.text == "," {
-            arguments.push(&rest[start..at]);
-            start = at + 1;
+impl<'s> Call<'s> {
+    /// Takes the name, and `(a, b)` if it needs that, off `rest`, which is where `tokens` are.
+    fn read(found: &Macro, tokens: &[Token<'s>], rest: &mut Range<usize>) -> Result<Call<'s>> {
+        let (name, mut written, mut end) = (tokens[0], Vec::new(), 1);
+        let mut depth = 0;
+        for (at, token) in
+            tokens.iter().enumerate().skip(1).take_while(|_| found.parameters.is_some())
+        {
+            depth += i32::from(token.text == "(") - i32::from(token.text == ")");
+            if depth == 0 || depth == 1 && token.text == "," {
+                written.push(rest.start + end + 1..rest.start + at);
+                end = at;
+            }
+            if depth == 0 {
+                break;
+            }
         }
-        if depth == 0 {
-            *rest = &rest[start..];
-            return Ok(arguments);
+        let length = if written.is_empty() { 1 } else { end + 1 };
+        let span = Span { end: name.span.end.max(tokens[length - 1].span.end), ..name.span };
+        if depth != 0 {
+            return fault(tokens[1].span, "expected `)` for this");
+        } else if let Some(names) =
+            found.parameters.as_ref().filter(|it| it.len().max(1) != written.len())
+        {
+            return fault(span, format!("expected {} arguments", names.len()));
         }
+        rest.start += length;
+        written.reverse();
+        Ok(Call { name, span, arguments: Vec::new(), written })
     }
-    fault(rest[0].span, "expected `)` for this")
 }
 
 fn is_standard(header: &str) -> bool {

@@ -1,10 +1,20 @@
-//! The tree that the parser makes. Its depth is bounded, so it may be walked recursively.
+//! The tree that the parser makes. Statements may nest deep, and so may the lists of an initialiser
+//! and the fields of a struct. The rest may be walked recursively, as far as an [`ExprKind::Part`].
 
 use cranelift_entity::PrimaryMap;
 use phiscope_ir::{Op, Span};
+use typed_arena::Arena;
 
+use super::lexer::Token;
 use super::symbols::{Symbol, SymbolData};
 use super::types::{Qualifiers, Type};
+
+/// Owns the tree, so that dropping it takes no recursion.
+#[derive(Default)]
+pub struct Nodes<'s> {
+    pub statements: Arena<StatementKind<'s>>,
+    pub exprs: Arena<ExprKind<'s>>,
+}
 
 pub struct Unit<'s> {
     pub symbols: PrimaryMap<Symbol, SymbolData<'s>>,
@@ -104,8 +114,9 @@ pub struct Typed<'s> {
     pub declarator: Declarator<'s>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Statement<'s> {
-    pub kind: StatementKind<'s>,
+    pub kind: &'s StatementKind<'s>,
     pub span: Span,
 }
 
@@ -114,9 +125,9 @@ pub enum StatementKind<'s> {
     Declaration(Box<Declaration<'s>>),
     Block(Vec<Statement<'s>>),
     /// A chain of `else if`, and its last `else`.
-    If(Vec<(Expr<'s>, Statement<'s>)>, Option<Box<Statement<'s>>>),
+    If(Vec<(Expr<'s>, Statement<'s>)>, Option<Statement<'s>>),
     Loop(Box<Loop<'s>>),
-    Switch(Expr<'s>, Box<Statement<'s>>),
+    Switch(Expr<'s>, Statement<'s>),
     /// `None` is the default.
     Case(Option<Expr<'s>>),
     Label(Name<'s>),
@@ -164,9 +175,12 @@ pub enum Line<'s> {
     Param(Expr<'s>),
 }
 
+#[derive(Clone, Copy)]
 pub struct Expr<'s> {
-    pub kind: Box<ExprKind<'s>>,
+    pub kind: &'s ExprKind<'s>,
     pub span: Span,
+    /// The longest way down, to a leaf or a part.
+    pub height: u32,
 }
 
 pub enum ExprKind<'s> {
@@ -203,19 +217,49 @@ pub enum ExprKind<'s> {
     SizeOfType(Box<Typed<'s>>),
     SizeOf(Expr<'s>),
     /// An initialiser in braces, and its text.
-    List(Vec<(Vec<Designator<'s>>, Expr<'s>)>, String),
+    List(Vec<ListItem<'s>>, &'s [Token<'s>]),
+    /// A tall operand, which is lowered by itself.
+    Part(Expr<'s>),
 }
+
+pub type ListItem<'s> = (Vec<Designator<'s>>, Expr<'s>);
 
 pub enum Designator<'s> {
     Index(Expr<'s>),
     Field(Name<'s>),
 }
 
-impl<'s> Expr<'s> {
-    pub fn new(kind: ExprKind<'s>, span: Span) -> Expr<'s> {
-        Expr { kind: Box::new(kind), span }
+impl<'s> ExprKind<'s> {
+    /// Visits the expressions just below it, from left to right.
+    pub fn operands(&self, visit: &mut dyn FnMut(&Expr<'s>)) {
+        use ExprKind::*;
+        if let Cast(ty, ..) | SizeOfType(ty) = self {
+            for derivation in &ty.declarator.derivations {
+                if let Derivation::Array(Some(length), _) = derivation {
+                    visit(length);
+                }
+            }
+        }
+        match self {
+            Prefix(_, only)
+            | Step { target: only, .. }
+            | Member { base: only, .. }
+            | Cast(_, _, only)
+            | SizeOf(only)
+            | Part(only) => visit(only),
+            Binary(_, left, right) | Assign(_, left, right) | Index(left, right) => {
+                [left, right].into_iter().for_each(visit)
+            }
+            Conditional(test, yes, no) => [test, yes, no].into_iter().for_each(visit),
+            Call(_, arguments) => arguments.iter().for_each(visit),
+            List(items, _) => items.iter().for_each(|(_, item)| visit(item)),
+            Literal(..) | String(..) | Name(_) | Unknown | Undefined | CallWithParams(..)
+            | SizeOfType(_) => {}
+        }
     }
+}
 
+impl Expr<'_> {
     pub fn symbol(&self) -> Option<Symbol> {
         if let ExprKind::Name(symbol) = *self.kind { Some(symbol) } else { None }
     }

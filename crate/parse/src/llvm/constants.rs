@@ -6,9 +6,6 @@ use super::lexer::{Kind, Lexer};
 use super::syntax::Result;
 use super::types::{Shape, TypeId, Types};
 
-/// Casts and `getelementptr`s that nest deeper leave a constant opaque.
-const DEEPEST: u32 = 16;
-
 /// So many bytes past the start of a global.
 #[derive(Clone, Copy)]
 pub struct Address<'a> {
@@ -19,30 +16,31 @@ pub struct Address<'a> {
 impl<'a> Address<'a> {
     /// Reads a global, or a `bitcast` or `getelementptr` of one.
     pub fn read(lexer: &mut Lexer<'a>, types: &mut Types<'a>) -> Option<Address<'a>> {
-        Address::read_within(lexer, types, DEEPEST)
-    }
-
-    fn read_within(lexer: &mut Lexer<'a>, types: &mut Types<'a>, room: u32) -> Option<Self> {
-        if lexer.token.kind == Kind::Global {
-            return Some(Address { global: lexer.global(Naming::Data).ok()?.text, offset: 0 });
+        // What each `getelementptr` around the global indexes, or `None` for a cast.
+        let mut around = Vec::new();
+        while lexer.token.kind != Kind::Global {
+            let is_cast = lexer.eat_word("bitcast");
+            if !is_cast {
+                lexer.expect_word("getelementptr").ok()?;
+                lexer.skip_expression_flags().ok()?;
+            }
+            lexer.expect(b'(').ok()?;
+            let indexed = types.read(lexer).ok()?;
+            let pointer = if lexer.eat(b',') { types.read(lexer).ok()? } else { indexed };
+            types.index_width(pointer)?;
+            around.push((!is_cast).then_some(indexed));
         }
-        let is_cast = lexer.eat_word("bitcast");
-        if !is_cast {
-            lexer.expect_word("getelementptr").ok()?;
-            lexer.skip_expression_flags().ok()?;
+        let mut address = Address { global: lexer.global(Naming::Data).ok()?.text, offset: 0 };
+        for indexed in around.into_iter().rev() {
+            if let Some(indexed) = indexed {
+                address.offset = address.offset.wrapping_add(offset(lexer, types, indexed)?);
+            } else {
+                lexer.expect_word("to").ok()?;
+                types.read(lexer).ok()?;
+            }
+            lexer.expect(b')').ok()?;
         }
-        lexer.expect(b'(').ok()?;
-        let indexed = types.read(lexer).ok()?;
-        let pointer = if lexer.eat(b',') { types.read(lexer).ok()? } else { indexed };
-        types.index_width(pointer)?;
-        let mut address = Address::read_within(lexer, types, room.checked_sub(1)?)?;
-        if is_cast {
-            lexer.expect_word("to").ok()?;
-            types.read(lexer).ok()?;
-        } else {
-            address.offset = address.offset.wrapping_add(offset(lexer, types, indexed)?);
-        }
-        lexer.eat(b')').then_some(address)
+        Some(address)
     }
 }
 

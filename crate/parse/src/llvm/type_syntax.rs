@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::lexer::{Kind, Lexer, Token};
 use super::syntax::{Result, fault};
 use super::types::{DEEPEST, Shape, TypeId, Types};
+use crate::faults::too_deep;
 
 fn shape_of_word(word: &str) -> Option<Shape<'_>> {
     Some(match word {
@@ -47,7 +48,7 @@ impl<'a> Types<'a> {
 
     fn read_within(&mut self, lexer: &mut Lexer<'a>, room: u32) -> Result<TypeId> {
         let Some(room) = room.checked_sub(1) else {
-            return fault(lexer.token.span, format!("types nest more than {DEEPEST} deep here"));
+            return fault(lexer.token.span, too_deep("types"));
         };
         let mut id = match lexer.token.kind {
             Kind::Word => self.read_word(lexer)?,

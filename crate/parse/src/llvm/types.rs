@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::layout::Layout;
 
 /// Types that nest deeper are a fault, or if they do so through names, have no known size.
-pub const DEEPEST: u32 = 100;
+pub const DEEPEST: u32 = crate::DEEPEST as u32 + 1;
 
 /// Equal ids mean equal types. All pointers of one address space are equal, as in LLVM 15 and later.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -124,7 +124,7 @@ impl<'s> Lowerer<'s, '_> {
 
     /// Each side of `&&` is a guard of its own.
     fn assume(&mut self, word: &str, claim: &Expr<'s>, span: Span) {
-        let value = match &*claim.kind {
+        let value = match claim.kind {
             ExprKind::Binary("&&", left, right) => {
                 return [left, right].into_iter().for_each(|side| self.assume(word, side, span));
             }
@@ -139,7 +139,7 @@ impl<'s> Lowerer<'s, '_> {
     }
 
     fn claim(&mut self, claim: &Expr<'s>) -> Operand {
-        match &*claim.kind {
+        match claim.kind {
             ExprKind::Binary(sign @ ("&&" | "||"), left, right) if self.is_harmless(right) => {
                 let (left, right) = (self.claim(left), self.claim(right));
                 self.without_branches(sign, left, right, claim.span)

@@ -8,7 +8,7 @@ use crate::c::syntax::{Expr, ExprKind};
 use crate::c::types::{Kind, Type};
 
 fn has_short_circuit(expr: &Expr) -> bool {
-    match &*expr.kind {
+    match expr.kind {
         ExprKind::Prefix("!", inner) => has_short_circuit(inner),
         kind => matches!(kind, ExprKind::Binary("&&" | "||", ..)),
     }
@@ -48,7 +48,7 @@ impl<'s> Lowerer<'s, '_> {
     }
 
     pub(super) fn condition(&mut self, expr: &Expr<'s>, to: Targets) {
-        match &*expr.kind {
+        match expr.kind {
             ExprKind::Binary(sign @ ("&&" | "||"), left, right)
                 if !(self.is_notation() && self.is_harmless(right)) =>
             {
@@ -97,7 +97,7 @@ impl<'s> Lowerer<'s, '_> {
     /// Whether `expr` only compares variables and literals, so that evaluating it needlessly does
     /// no harm.
     pub(super) fn is_harmless(&mut self, expr: &Expr<'s>) -> bool {
-        match &*expr.kind {
+        match expr.kind {
             ExprKind::Literal(..) => true,
             ExprKind::Name(symbol) => {
                 matches!(self.object(*symbol).home, Home::Variable(..) | Home::Nowhere)
@@ -139,7 +139,7 @@ impl<'s> Lowerer<'s, '_> {
 
     /// The value of `?:`, `&&` or `||`. Its arms assign it to `wish` if the types allow.
     pub(super) fn choice(&mut self, expr: &Expr<'s>, wish: Option<&Place>) -> Operand {
-        let (test, arms) = match &*expr.kind {
+        let (test, arms) = match expr.kind {
             ExprKind::Binary(sign, left, right)
                 if !self.body.is_function || self.is_notation() && self.is_harmless(right) =>
             {

@@ -3,7 +3,7 @@
 use phiscope_ir::{Flags, Global, Op, Span, Variable, VariableData};
 
 use super::place::Place;
-use super::types::{Lengths, MOST_DERIVATIONS};
+use super::types::{Lengths, MOST_IMPLIED_DIMENSIONS};
 use super::{Home, Lowerer, Object, Signature};
 use crate::c::symbols::{Role, Symbol};
 use crate::c::syntax::{Declaration, Declarator, ExprKind, Storage};
@@ -272,7 +272,7 @@ impl<'s> Lowerer<'s, '_> {
             None if data.rank == 0 => Type::INT,
             None => {
                 let mut row = Type::INT;
-                for dimension in (2..=data.rank.min(MOST_DERIVATIONS)).rev() {
+                for dimension in (2..=data.rank.min(MOST_IMPLIED_DIMENSIONS)).rev() {
                     let suffix =
                         if data.rank == 2 { "columns".into() } else { format!("size{dimension}") };
                     let length =

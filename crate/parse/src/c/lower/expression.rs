@@ -12,7 +12,7 @@ use crate::c::types::{Kind, Qualifiers, Type};
 impl<'s> Lowerer<'s, '_> {
     pub(super) fn value(&mut self, expr: &Expr<'s>) -> Operand {
         let span = expr.span;
-        match &*expr.kind {
+        match expr.kind {
             ExprKind::Literal(op, ty, text) => self.literal(*op, ty.clone(), text, span),
             ExprKind::Name(symbol) => {
                 let object = self.object(*symbol);
@@ -27,6 +27,7 @@ impl<'s> Lowerer<'s, '_> {
             ExprKind::Undefined => self.make(Op::Undef, Type::INT, span, &[]),
             ExprKind::String(..)
             | ExprKind::Index(..)
+            | ExprKind::Part(_)
             | ExprKind::Member { .. }
             | ExprKind::Prefix("*", _) => self.read_with(|this| this.place(expr)),
             ExprKind::Prefix(sign, operand) => self.unary(sign, operand, span),
@@ -61,7 +62,7 @@ impl<'s> Lowerer<'s, '_> {
         self.spelled(literal, text)
     }
 
-    fn read_with(&mut self, place: impl FnOnce(&mut Self) -> Place) -> Operand {
+    pub(super) fn read_with(&mut self, place: impl FnOnce(&mut Self) -> Place) -> Operand {
         let place = place(self);
         self.read(&place)
     }
@@ -120,7 +121,7 @@ impl<'s> Lowerer<'s, '_> {
 
     /// Lowers `expr` as a statement.
     pub(super) fn discard(&mut self, expr: &Expr<'s>) {
-        self.with_steps_after(|this| match &*expr.kind {
+        self.with_steps_after(|this| match expr.kind {
             ExprKind::Assign(sign, target, value) => {
                 this.assignment(sign, target, value, expr.span)
             }
@@ -235,7 +236,7 @@ impl<'s> Lowerer<'s, '_> {
 
     /// `x = 0.5` would be drawn as written, and then be analysed as `x = 0`.
     fn check_fraction(&mut self, target: &Expr<'s>, value: &Expr<'s>) {
-        let number = if let ExprKind::Prefix("-", it) = &*value.kind { it } else { value };
+        let number = if let ExprKind::Prefix("-", it) = value.kind { it } else { value };
         if let ExprKind::Literal(Op::Float(number), ..) = *number.kind
             && let Some(data) = target.symbol().map(|symbol| self.symbols[symbol])
             && number.fract() != 0.0
@@ -275,7 +276,7 @@ impl<'s> Lowerer<'s, '_> {
         value: &Expr<'s>,
         span: Span,
     ) -> Option<Value> {
-        let value = match (&*value.kind, place.at) {
+        let value = match (value.kind, place.at) {
             _ if matches!(place.ty.kind, Kind::Array(..))
                 || matches!(*value.kind, ExprKind::List(..)) =>
             {

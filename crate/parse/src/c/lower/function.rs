@@ -1,8 +1,9 @@
 //! The start and the end of a function, and of the one that bare statements make.
 
+use std::collections::BinaryHeap;
+
 use cranelift_entity::SecondaryMap;
 use phiscope_ir::{Block, Flags, Function, Op, Span, Variable};
-use rustc_hash::FxHashSet;
 
 use super::types::Lengths;
 use super::{Body, Home, Lowerer, Object};
@@ -131,14 +132,14 @@ fn add_inputs(f: &mut Function, mut candidates: Vec<(Variable, Flags)>) {
         return;
     }
     let mut reads = SecondaryMap::<Variable, Vec<Block>>::new();
-    let mut sets = FxHashSet::default();
+    let mut sets = reads.clone();
     for (block, data) in &f.blocks {
         for &instruction in &data.instructions {
             match f[instruction].op {
-                Op::Get(variable) if !sets.contains(&(variable, block)) => {
+                Op::Get(variable) if !sets[variable].ends_with(&[block]) => {
                     reads[variable].push(block)
                 }
-                Op::Set(variable) | Op::Phi(Some(variable)) => _ = sets.insert((variable, block)),
+                Op::Set(variable) | Op::Phi(Some(variable)) => sets[variable].push(block),
                 _ => {}
             }
         }
@@ -147,8 +148,7 @@ fn add_inputs(f: &mut Function, mut candidates: Vec<(Variable, Flags)>) {
     let phis = f.instructions().filter(|&it| matches!(f[it].op, Op::Phi(_)));
     let phi_operands: Vec<_> = phis.flat_map(|phi| f.operands(phi).to_vec()).collect();
     if !phi_operands.is_empty() {
-        let assigned: FxHashSet<_> = sets.iter().map(|&(variable, _)| variable).collect();
-        candidates.retain(|(variable, _)| !assigned.contains(variable));
+        candidates.retain(|&(variable, _)| sets[variable].is_empty());
     }
     for operand in phi_operands {
         if let Op::Get(variable) = f[operand].op {
@@ -156,17 +156,27 @@ fn add_inputs(f: &mut Function, mut candidates: Vec<(Variable, Flags)>) {
         }
     }
 
-    let mut seen = SecondaryMap::<Block, Option<Variable>>::new();
-    for (variable, flags) in candidates {
-        let mut live = std::mem::take(&mut reads[variable]);
-        while let Some(block) = live.pop() {
-            if seen[block].replace(variable) != Some(variable) {
-                live.extend(
-                    f.predecessors(block).filter(|&from| !sets.contains(&(variable, from))),
-                );
+    // Liveness flows backwards for 64 variables at a time, each a bit.
+    for batch in candidates.chunks(64) {
+        let (mut live, mut killed) =
+            (SecondaryMap::<Block, u64>::new(), SecondaryMap::<Block, u64>::new());
+        let mut pending = BinaryHeap::new();
+        for (bit, &(variable, _)) in batch.iter().enumerate() {
+            reads[variable].iter().for_each(|&block| live[block] |= 1 << bit);
+            sets[variable].iter().for_each(|&block| killed[block] |= 1 << bit);
+            pending.extend(&reads[variable]);
+        }
+        while let Some(block) = pending.pop() {
+            for from in f.predecessors(block) {
+                let fresh = live[block] & !killed[from] & !live[from];
+                live[from] |= fresh;
+                pending.extend((fresh != 0).then_some(from));
             }
         }
-        if seen[Block::ENTRY] == Some(variable) {
+        let at_entry = live[Block::ENTRY];
+        for (_, &(variable, flags)) in
+            batch.iter().enumerate().filter(|it| at_entry >> it.0 & 1 == 1)
+        {
             let input = f.add_value(Op::Input, f[variable].ty, f[variable].span);
             f[input].flags = flags;
             (f[input].name, f[variable].initial) = (f[variable].name, Some(input));

@@ -6,12 +6,11 @@ use super::constant::Constant;
 use super::place::{At, Place};
 use super::types::Lengths;
 use super::{Lowerer, Operand};
-use crate::c::outside;
-use crate::c::syntax::{Designator, Expr, ExprKind, Typed};
+use crate::DEEPEST;
+use crate::c::lexer::join;
+use crate::c::syntax::{Designator, Expr, ExprKind, ListItem, Typed};
 use crate::c::types::{Kind, Length, Type};
-
-/// How many arrays and structs an initialised part may lie inside.
-const DEEPEST_PART: usize = 64;
+use crate::faults::too_deep;
 
 /// What an initialiser says. The rest of the object is zero.
 pub struct Contents {
@@ -59,7 +58,7 @@ impl<'s> Lowerer<'s, '_> {
         if matches!(ty.kind, Kind::Array(..)) && !is_list && !fills_with_string(&ty, initializer) {
             self.complain(initializer.span, "expected a list in braces");
         }
-        self.in_order(|this| this.item(&mut levels, initializer, &mut parts));
+        self.in_order(|this| this.items(&mut levels, *initializer, &mut parts));
         if let Kind::Array(element, Length::Unknown) = &ty.kind {
             let length = |part: &Part| match (&part.path[..], &part.bytes) {
                 ([first, ..], _) => first + 1,
@@ -68,8 +67,9 @@ impl<'s> Lowerer<'s, '_> {
             let length = parts.iter().map(length).max().unwrap_or(0);
             ty = Type::clone(element).array(Length::Fixed(length)).qualified(ty.qualifiers);
         }
-        let text = match &*initializer.kind {
-            ExprKind::List(_, text) | ExprKind::String(_, text) => Some(text.clone()),
+        let text = match initializer.kind {
+            ExprKind::List(_, tokens) => Some(join(tokens)),
+            ExprKind::String(_, text) => Some(text.clone()),
             _ => None,
         };
         Contents { ty, parts, text }
@@ -100,45 +100,65 @@ impl<'s> Lowerer<'s, '_> {
         level.index = if is_union { u64::MAX } else { level.index.saturating_add(1) };
     }
 
-    /// Gives `item` to the member that the last level is at, or to the first part of it.
-    fn item(&mut self, levels: &mut Vec<Level>, item: &Expr<'s>, parts: &mut Vec<Part>) {
+    /// Gives out `item`, and the items of the lists in it.
+    fn items(&mut self, levels: &mut Vec<Level>, mut item: Expr<'s>, parts: &mut Vec<Part>) {
+        // The rest of each list, and the number of levels down to the object that it fills.
+        let mut lists = Vec::new();
+        loop {
+            match self.item(levels, item, parts) {
+                Some(items) => lists.push((items.iter(), levels.len())),
+                None => levels.last_mut().into_iter().for_each(|level| self.advance(level)),
+            }
+            item = loop {
+                let Some((items, depth)) = lists.last_mut() else { return };
+                if let Some((designators, item)) = items.next() {
+                    self.seek(levels, *depth, designators);
+                    break *item;
+                }
+                levels.truncate(*depth - 1);
+                levels.last_mut().into_iter().for_each(|level| self.advance(level));
+                lists.pop();
+            };
+        }
+    }
+
+    /// Gives `item` to the member that the last level is at, or to the first part of it. A list only
+    /// opens a level, and its items are returned.
+    fn item(
+        &mut self,
+        levels: &mut Vec<Level>,
+        mut item: Expr<'s>,
+        parts: &mut Vec<Part>,
+    ) -> Option<&'s [ListItem<'s>]> {
         let mut value = None;
         while let Some((ty, offset)) = levels.last().and_then(|level| self.member_at(level)) {
-            if levels.len() > DEEPEST_PART {
-                return self.complain(
-                    item.span,
-                    outside(&format!("an initialiser over {DEEPEST_PART} levels deep")),
-                );
-            } else if let ExprKind::List(items, _) = &*item.kind {
-                return match &items[..] {
-                    [(_, only)] if ty.is_scalar() || fills_with_string(&ty, only) => {
-                        self.item(levels, only, parts)
-                    }
-                    _ => self.list(levels, Level { ty, offset, index: 0 }, items, parts),
-                };
+            if levels.len() > DEEPEST + 1 {
+                self.complain(item.span, too_deep("arrays and structs"));
+                return None;
+            } else if let ExprKind::List(items, _) = item.kind {
+                if let [(_, only)] = items[..]
+                    && (ty.is_scalar() || fills_with_string(&ty, &only))
+                {
+                    item = only;
+                    continue;
+                }
+                levels.push(Level { ty, offset, index: 0 });
+                return Some(items);
             }
-            let value: &Operand = value.get_or_insert_with(|| self.value(item));
+            let value: &Operand = value.get_or_insert_with(|| self.value(&item));
             let path = || levels[1..].iter().map(|level| level.index).collect();
-            if let (ExprKind::String(bytes, _), true) = (&*item.kind, fills_with_string(&ty, item))
-            {
+            if let (ExprKind::String(bytes, _), true) = (item.kind, fills_with_string(&ty, &item)) {
                 let room = self.records.size(&ty).unwrap_or(u64::MAX);
                 if bytes.len() as u64 > room {
                     self.complain(item.span, format!("expected at most {room} characters"));
                 }
                 let bytes = bytes.iter().copied().chain([0]).take(room as usize).collect();
-                return parts.push(Part {
-                    path: path(),
-                    offset,
-                    value: value.clone(),
-                    bytes: Some(bytes),
-                });
+                parts.push(Part { path: path(), offset, value: value.clone(), bytes: Some(bytes) });
+                return None;
             } else if ty.is_scalar() || ty.kind == value.ty.kind {
-                return parts.push(Part {
-                    path: path(),
-                    offset,
-                    value: self.convert(value.clone(), &ty),
-                    bytes: None,
-                });
+                let value = self.convert(value.clone(), &ty);
+                parts.push(Part { path: path(), offset, value, bytes: None });
+                return None;
             }
             levels.push(Level { ty, offset, index: 0 });
         }
@@ -146,36 +166,25 @@ impl<'s> Lowerer<'s, '_> {
             item.span,
             "there is no element or field of constant size left for this to set",
         );
+        None
     }
 
-    fn list(
-        &mut self,
-        levels: &mut Vec<Level>,
-        own: Level,
-        items: &[(Vec<Designator<'s>>, Expr<'s>)],
-        parts: &mut Vec<Part>,
-    ) {
-        levels.push(own);
-        let depth = levels.len();
-        for (designators, item) in items {
-            while levels.len() > depth && self.member_at(&levels[levels.len() - 1]).is_none() {
-                levels.pop();
-                levels.last_mut().into_iter().for_each(|level| self.advance(level));
-            }
-            for (place, designator) in designators.iter().enumerate().take(DEEPEST_PART) {
-                levels.truncate(depth + place);
-                if place > 0
-                    && let Some((ty, offset)) = self.member_at(&levels[levels.len() - 1])
-                {
-                    levels.push(Level { ty, offset, index: 0 });
-                }
-                let last = levels.len() - 1;
-                levels[last].index = self.designated(&levels[last].ty, designator);
-            }
-            self.item(levels, item, parts);
+    /// Goes to the member for the next item of the list that fills the level at `depth`.
+    fn seek(&mut self, levels: &mut Vec<Level>, depth: usize, designators: &[Designator<'s>]) {
+        while levels.len() > depth && self.member_at(&levels[levels.len() - 1]).is_none() {
+            levels.pop();
             levels.last_mut().into_iter().for_each(|level| self.advance(level));
         }
-        levels.truncate(depth - 1);
+        for (place, designator) in designators.iter().enumerate().take(DEEPEST + 1) {
+            levels.truncate(depth + place);
+            if place > 0
+                && let Some((ty, offset)) = self.member_at(&levels[levels.len() - 1])
+            {
+                levels.push(Level { ty, offset, index: 0 });
+            }
+            let last = levels.len() - 1;
+            levels[last].index = self.designated(&levels[last].ty, designator);
+        }
     }
 
     /// Past the last member if there is no such one.

@@ -5,6 +5,8 @@
 //! the row that uses it is emitted, so every row reads like a statement, and what must outlive a
 //! row goes into a variable `t1`. C leaves the order of evaluation open wherever this changes it.
 //!
+//! A tall expression goes in [`parts`], so that recursion over a tree or a row is bounded.
+//!
 //! A fault yields an [`Op::Unread`] of type `int`, and lowering goes on.
 
 mod call;
@@ -17,6 +19,7 @@ mod function;
 mod initializer;
 mod notation;
 mod operator;
+mod parts;
 mod place;
 mod statement;
 mod types;
@@ -91,6 +94,7 @@ struct Body<'s> {
     /// Where postfix steps may wait for the end of the statement, those that do.
     deferred: Option<Vec<(Variable, Value)>>,
     wants_constant: bool,
+    parts: parts::Parts<'s>,
     /// A condition has had a constant part.
     saw_constant_test: bool,
     params: Vec<place::Place>,
@@ -141,7 +145,7 @@ pub fn lower(unit: &Unit, language: Language, is_certain: bool, faults: &mut Fau
             Item::Function(definition) => {
                 definitions.push((definition, this.declare_definition(definition)))
             }
-            Item::Statement(statement) => match &statement.kind {
+            Item::Statement(statement) => match statement.kind {
                 StatementKind::Declaration(declaration)
                     if place < first_local || statement.span.is_empty() =>
                 {
@@ -166,7 +170,7 @@ pub fn lower(unit: &Unit, language: Language, is_certain: bool, faults: &mut Fau
 }
 
 fn does_something(statement: &Statement) -> bool {
-    match &statement.kind {
+    match statement.kind {
         StatementKind::Faulty => false,
         StatementKind::Block(inner) => !inner.is_empty(),
         StatementKind::Declaration(declaration) => {

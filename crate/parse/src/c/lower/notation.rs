@@ -10,7 +10,7 @@ use crate::c::syntax::{Expr, Line, Name, Statement, StatementKind};
 use crate::c::types::Type;
 
 fn as_line<'a, 's>(statement: &'a Statement<'s>) -> Option<&'a Line<'s>> {
-    if let StatementKind::Line(line) = &statement.kind { Some(line) } else { None }
+    if let StatementKind::Line(line) = statement.kind { Some(line) } else { None }
 }
 
 fn is_number(name: &Name) -> bool {
@@ -39,7 +39,7 @@ fn nodes<'a, 's>(statements: &[&'a Statement<'s>]) -> Vec<Node<'a, 's>> {
     };
     let mut current = 0;
     for (position, &statement) in (1..).zip(statements) {
-        match (&statement.kind, as_line(statement)) {
+        match (statement.kind, as_line(statement)) {
             (&StatementKind::Label(name), _) => current = node(&mut nodes, name, Some(position)),
             (_, Some(Line::Arrows(groups))) => {
                 current = groups[0]
@@ -73,7 +73,7 @@ impl<'s> Lowerer<'s, '_> {
         let others =
             statements.iter().filter(|it| !matches!(it.kind, StatementKind::Label(_))).count();
         for statement in statements {
-            match statement.kind {
+            match *statement.kind {
                 StatementKind::Label(name) if numbers >= others && is_number(&name) => {
                     self.start_label(name, false)
                 }

@@ -33,7 +33,7 @@ impl From<Operand> for Place {
 impl<'s> Lowerer<'s, '_> {
     pub(super) fn place(&mut self, expr: &Expr<'s>) -> Place {
         let span = expr.span;
-        match &*expr.kind {
+        match expr.kind {
             ExprKind::Name(symbol) => match self.object(*symbol) {
                 Object { home: Home::Nowhere, .. } => self.value(expr).into(),
                 object => self.place_of(&object, span),
@@ -56,6 +56,7 @@ impl<'s> Lowerer<'s, '_> {
             ExprKind::Cast(ty, _, list) if matches!(*list.kind, ExprKind::List(..)) => {
                 self.compound_literal(ty, list, span)
             }
+            ExprKind::Part(part) => self.part(part),
             _ => self.value(expr).into(),
         }
     }

@@ -48,30 +48,94 @@ fn outline(kind: &StatementKind, declared: impl Iterator<Item = Span>) -> ir::St
     }
 }
 
+/// What is left to do, once what comes after it on the stack is done.
+enum Task<'s> {
+    Statements(&'s [Statement<'s>]),
+    /// Fills in the entry at this place, for a statement that began with so many variables.
+    Outline(&'s StatementKind<'s>, usize, usize),
+    /// The rest of a chain of `else if`, and the block that follows it.
+    Arms(&'s [(Expr<'s>, Statement<'s>)], &'s Option<Statement<'s>>, Option<Block>),
+    Jump(Block),
+    Start(Block),
+    /// Restores where `break` and `continue` lead.
+    Targets(Option<Block>, Option<Block>),
+    Latch(&'s Loop<'s>, LoopBlocks),
+    /// Ends the switch of the first block at the second, and restores the cases around it.
+    CloseSwitch(Block, Block, Option<Cases>),
+}
+
+#[derive(Clone, Copy)]
+struct LoopBlocks {
+    test: Block,
+    body: Block,
+    step: Block,
+    end: Block,
+}
+
+impl<'s> Task<'s> {
+    fn of(statement: &'s Statement<'s>) -> Self {
+        Task::Statements(std::slice::from_ref(statement))
+    }
+}
+
 impl<'s> Lowerer<'s, '_> {
     pub(super) fn statement(&mut self, statement: &Statement<'s>) {
-        let (place, variables) =
-            (self.body.code.f.statements.len(), self.body.code.f.variables.len());
-        let entry =
-            ir::Statement { kind: ir::StatementKind::Other, span: statement.span, inner: 0 };
-        self.body.code.f.statements.push(entry);
-        self.lower_statement(statement);
-        let f = &mut self.body.code.f;
-        let declared = f.variables.values().skip(variables).map(|variable| variable.span);
-        let (kind, inner) = (outline(&statement.kind, declared), f.statements.len() - place - 1);
-        f.statements[place] = ir::Statement { kind, inner: inner as u32, ..entry };
+        let tasks = &mut Vec::new();
+        self.begin_statement(statement, tasks);
+        while let Some(task) = tasks.pop() {
+            match task {
+                Task::Statements([]) => {}
+                Task::Statements([first, rest @ ..]) => {
+                    tasks.push(Task::Statements(rest));
+                    self.begin_statement(first, tasks);
+                }
+                Task::Outline(kind, place, variables) => {
+                    let f = &mut self.body.code.f;
+                    let declared = f.variables.values().skip(variables).map(|it| it.span);
+                    f.statements[place].kind = outline(kind, declared);
+                    f.statements[place].inner = (f.statements.len() - place - 1) as u32;
+                }
+                Task::Arms([(test, arm), rest @ ..], otherwise, end) => {
+                    let [then, other, own_end] = self.parts("if", ["then", "else", "end"]);
+                    let end = end.unwrap_or(own_end);
+                    self.is_muted = false;
+                    self.test(test, then, other);
+                    self.body.code.start(then);
+                    tasks.push(Task::Arms(rest, otherwise, Some(end)));
+                    tasks.extend([Task::Start(other), Task::Jump(end), Task::of(arm)]);
+                }
+                Task::Arms([], otherwise, end) => {
+                    tasks.extend(end.map(Task::Start));
+                    tasks.push(Task::Statements(otherwise.as_slice()));
+                }
+                Task::Jump(to) => self.body.code.jump(to, Span::default()),
+                Task::Start(block) => self.body.code.start(block),
+                Task::Targets(end, step) => {
+                    (self.body.break_target, self.body.continue_target) = (end, step)
+                }
+                Task::Latch(repeated, blocks) => self.latch(repeated, blocks),
+                Task::CloseSwitch(block, end, outer) => {
+                    if let Some(cases) = std::mem::replace(&mut self.body.cases, outer) {
+                        self.close_switch(block, cases, end);
+                    }
+                }
+            }
+        }
     }
 
-    fn lower_statement(&mut self, statement: &Statement<'s>) {
+    fn begin_statement(&mut self, statement: &Statement<'s>, tasks: &mut Vec<Task<'s>>) {
         let span = statement.span;
+        let f = &mut self.body.code.f;
+        tasks.push(Task::Outline(statement.kind, f.statements.len(), f.variables.len()));
+        f.statements.push(ir::Statement { kind: ir::StatementKind::Other, span, inner: 0 });
         self.is_muted = false;
-        match &statement.kind {
+        match statement.kind {
             StatementKind::Expr(expr) => self.discard(expr),
             StatementKind::Declaration(declaration) => self.declaration(declaration),
-            StatementKind::Block(inner) => inner.iter().for_each(|inner| self.statement(inner)),
-            StatementKind::If(arms, otherwise) => self.conditional(arms, otherwise.as_deref()),
-            StatementKind::Loop(repeated) => self.repetition(repeated),
-            StatementKind::Switch(value, body) => self.switch(value, body),
+            StatementKind::Block(inner) => tasks.push(Task::Statements(inner)),
+            StatementKind::If(arms, otherwise) => tasks.push(Task::Arms(arms, otherwise, None)),
+            StatementKind::Loop(repeated) => self.repetition(repeated, tasks),
+            StatementKind::Switch(value, body) => self.switch(value, body, tasks),
             StatementKind::Case(value) => self.case(value.as_ref(), span),
             StatementKind::Label(name) => self.start_label(*name, true),
             StatementKind::Goto(name) => {
@@ -133,63 +197,52 @@ impl<'s> Lowerer<'s, '_> {
         self.body.code.end(row, Vec::new());
     }
 
-    fn conditional(
-        &mut self,
-        arms: &[(Expr<'s>, Statement<'s>)],
-        otherwise: Option<&Statement<'s>>,
-    ) {
-        let mut end = None;
-        for (test, arm) in arms {
-            let [then, other, own_end] = self.parts("if", ["then", "else", "end"]);
-            self.is_muted = false;
-            self.test(test, then, other);
-            self.body.code.start(then);
-            self.statement(arm);
-            self.body.code.jump(*end.get_or_insert(own_end), Span::default());
-            self.body.code.start(other);
-        }
-        otherwise.into_iter().for_each(|otherwise| self.statement(otherwise));
-        end.into_iter().for_each(|end| self.body.code.start(end));
-    }
-
-    fn repetition(&mut self, repeated: &Loop<'s>) {
+    fn repetition(&mut self, repeated: &'s Loop<'s>, tasks: &mut Vec<Task<'s>>) {
         repeated.start.iter().for_each(|start| self.statement(start));
         let [test, body, step, end] = match repeated.keyword {
             "do" => self.parts("do", ["test", "body", "test", "end"]),
             "for" => self.parts("for", ["head", "body", "step", "end"]),
             _ => self.parts("while", ["head", "body", "step", "end"]),
         };
-        let is_do = repeated.keyword == "do";
-        let header = if is_do { body } else { test };
-        let lower_test = |this: &mut Self| {
-            this.body.code.start(test);
-            (this.is_muted, this.body.saw_constant_test) = (false, false);
-            if let Some(condition) = &repeated.condition {
-                let first = this.body.code.f.values.len();
-                this.condition(condition, Targets { yes: body, no: end, word: "while" });
-                let added = this.body.code.f.values.values_mut().skip(first);
-                for branch in added.filter(|value| value.op == Op::Branch) {
-                    branch.flags |= if is_do { Flags::BOTTOM_TEST } else { Flags::TOP_TEST };
-                }
-                // C11 6.8.5: a loop whose condition is not a constant may be assumed to end.
-                this.body.code.blocks[header].must_progress = !this.body.saw_constant_test;
-            }
-        };
-        if !is_do {
-            lower_test(self);
+        let blocks = LoopBlocks { test, body, step, end };
+        if repeated.keyword != "do" {
+            self.loop_test(repeated, blocks);
         }
         self.body.code.start(body);
-        let outer = (self.body.break_target.replace(end), self.body.continue_target.replace(step));
-        self.statement(&repeated.body);
-        (self.body.break_target, self.body.continue_target) = outer;
-        self.body.code.start(step);
-        if is_do {
-            lower_test(self);
+        let outer = Task::Targets(
+            self.body.break_target.replace(end),
+            self.body.continue_target.replace(step),
+        );
+        tasks.extend([Task::Latch(repeated, blocks), outer, Task::of(&repeated.body)]);
+    }
+
+    fn loop_test(&mut self, repeated: &Loop<'s>, LoopBlocks { test, body, end, .. }: LoopBlocks) {
+        let (header, flag) = if repeated.keyword == "do" {
+            (body, Flags::BOTTOM_TEST)
+        } else {
+            (test, Flags::TOP_TEST)
+        };
+        self.body.code.start(test);
+        (self.is_muted, self.body.saw_constant_test) = (false, false);
+        if let Some(condition) = &repeated.condition {
+            let first = self.body.code.f.values.len();
+            self.condition(condition, Targets { yes: body, no: end, word: "while" });
+            let added = self.body.code.f.values.values_mut().skip(first);
+            added.filter(|value| value.op == Op::Branch).for_each(|branch| branch.flags |= flag);
+            // C11 6.8.5: a loop whose condition is not a constant may be assumed to end.
+            self.body.code.blocks[header].must_progress = !self.body.saw_constant_test;
+        }
+    }
+
+    fn latch(&mut self, repeated: &Loop<'s>, blocks: LoopBlocks) {
+        self.body.code.start(blocks.step);
+        if repeated.keyword == "do" {
+            self.loop_test(repeated, blocks);
         } else {
             repeated.step.iter().for_each(|step| self.discard(step));
-            self.body.code.jump(test, Span::default());
+            self.body.code.jump(blocks.test, Span::default());
         }
-        self.body.code.start(end);
+        self.body.code.start(blocks.end);
     }
 
     /// Ends the block with a switch that has no edges yet.
@@ -243,15 +296,13 @@ impl<'s> Lowerer<'s, '_> {
         self.body.code.start(end);
     }
 
-    fn switch(&mut self, value: &Expr<'s>, body: &Statement<'s>) {
+    fn switch(&mut self, value: &Expr<'s>, body: &'s Statement<'s>, tasks: &mut Vec<Task<'s>>) {
         let ((block, cases), [end]) = (self.open_switch(value), self.parts("switch", ["end"]));
-        let (outer_cases, outer_end) =
-            (self.body.cases.replace(cases), self.body.break_target.replace(end));
-        self.statement(body);
-        self.body.break_target = outer_end;
-        if let Some(cases) = std::mem::replace(&mut self.body.cases, outer_cases) {
-            self.close_switch(block, cases, end);
-        }
+        tasks.extend([
+            Task::CloseSwitch(block, end, self.body.cases.replace(cases)),
+            Task::Targets(self.body.break_target.replace(end), self.body.continue_target),
+            Task::of(body),
+        ]);
     }
 
     fn case(&mut self, value: Option<&Expr<'s>>, span: Span) {

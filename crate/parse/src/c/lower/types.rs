@@ -3,19 +3,40 @@
 use phiscope_ir::{Op, Span};
 
 use super::{Home, Lowerer, Object};
-use crate::c::outside;
+use crate::DEEPEST;
 use crate::c::symbols::Symbol;
 use crate::c::syntax::{Base, Declaration, Declarator, Derivation, Expr, Specifiers, Typed};
 use crate::c::types::{Field, Kind, Length, Record, Type};
+use crate::faults::too_deep;
 
-/// How many pointers and arrays a type may be made of.
-pub const MOST_DERIVATIONS: usize = 32;
+/// How many dimensions a name may get from its subscripts, if it has no declaration.
+pub const MOST_IMPLIED_DIMENSIONS: usize = 32;
 const LARGEST_OBJECT: u64 = 1 << 48;
 
-fn derivations(ty: &Type) -> usize {
-    match &ty.kind {
-        Kind::Pointer(inner) | Kind::Array(inner, _) => 1 + derivations(inner),
-        _ => 0,
+fn derivations<'t>(ty: &'t Type) -> usize {
+    let inner = |ty: &&'t Type| match &ty.kind {
+        Kind::Pointer(inner) | Kind::Array(inner, _) => Some(&**inner),
+        _ => None,
+    };
+    std::iter::successors(Some(ty), inner).count() - 1
+}
+
+/// A struct or union that is being laid out.
+struct Layout<'t, 's> {
+    record: usize,
+    tag: Symbol,
+    /// Those still to come.
+    members: &'t [Declaration<'s>],
+    /// The struct that the first of them defines has had its turn.
+    has_inner: bool,
+    fields: Vec<Field<'s>>,
+    size: u64,
+    alignment: u64,
+}
+
+impl<'t, 's> Layout<'t, 's> {
+    fn new(record: usize, tag: Symbol, members: &'t [Declaration<'s>]) -> Self {
+        Layout { record, tag, members, has_inner: false, fields: Vec::new(), size: 0, alignment: 1 }
     }
 }
 
@@ -40,9 +61,7 @@ impl<'s> Lowerer<'s, '_> {
             Base::Enum { tag, constants: Some(constants) } => self.enumeration(*tag, constants),
             Base::Record { tag, is_union, fields } => {
                 let record = self.record(*tag, *is_union, specifiers.definition.as_deref());
-                fields
-                    .iter()
-                    .for_each(|fields| self.lay_out(record, fields, self.symbols[*tag].span));
+                fields.iter().for_each(|fields| self.lay_out(Layout::new(record, *tag, fields)));
                 Kind::Record(record).into()
             }
         };
@@ -84,32 +103,51 @@ impl<'s> Lowerer<'s, '_> {
         self.records.0.len() - 1
     }
 
-    fn lay_out(&mut self, record: usize, members: &[Declaration<'s>], span: Span) {
-        let (mut fields, mut size, mut alignment) = (Vec::new(), 0u64, 1);
-        for member in members {
-            let base = self.base_type(&member.specifiers);
-            for declarator in &member.declarators {
-                let ty = self.derive(base.clone(), declarator, Lengths::Evaluated);
-                let is_flexible = matches!(ty.kind, Kind::Array(_, Length::Unknown));
-                let Some(own_size) = self.records.size(&ty).or(is_flexible.then_some(0)) else {
-                    self.complain(
-                        declarator.span,
-                        "expected a field whose size is known and constant",
-                    );
-                    continue;
+    fn lay_out(&mut self, outermost: Layout<'_, 's>) {
+        let mut open = vec![outermost];
+        while let Some(mut layout) = open.pop() {
+            let Some((member @ Declaration { specifiers, .. }, rest)) =
+                layout.members.split_first()
+            else {
+                self.complete(layout);
+                continue;
+            };
+            let base =
+                if let Base::Record { tag, is_union, fields: Some(fields) } = &specifiers.base {
+                    let inner = self.record(*tag, *is_union, specifiers.definition.as_deref());
+                    if !std::mem::replace(&mut layout.has_inner, true) {
+                        open.extend([layout, Layout::new(inner, *tag, fields)]);
+                        continue;
+                    }
+                    Type::from(Kind::Record(inner)).qualified(specifiers.qualifiers)
+                } else {
+                    self.base_type(specifiers)
                 };
-                let own_alignment = self.records.alignment(&ty);
-                let is_union = self.records.0[record].is_union;
-                let offset = if is_union { 0 } else { size.next_multiple_of(own_alignment) };
-                size = self.bounded(size.max(offset + own_size), declarator.span);
-                alignment = alignment.max(own_alignment);
-                fields.push(Field { name: declarator.name.text, ty, offset });
-            }
+            member.declarators.iter().for_each(|it| self.add_field(&mut layout, base.clone(), it));
+            open.push(Layout { members: rest, has_inner: false, ..layout });
         }
+    }
+
+    fn add_field(&mut self, layout: &mut Layout<'_, 's>, base: Type, declarator: &Declarator<'s>) {
+        let ty = self.derive(base, declarator, Lengths::Evaluated);
+        let is_flexible = matches!(ty.kind, Kind::Array(_, Length::Unknown));
+        let Some(size) = self.records.size(&ty).or(is_flexible.then_some(0)) else {
+            return self
+                .complain(declarator.span, "expected a field whose size is known and constant");
+        };
+        let alignment = self.records.alignment(&ty);
+        let is_union = self.records.0[layout.record].is_union;
+        let offset = if is_union { 0 } else { layout.size.next_multiple_of(alignment) };
+        layout.size = self.bounded(layout.size.max(offset + size), declarator.span);
+        layout.alignment = layout.alignment.max(alignment);
+        layout.fields.push(Field { name: declarator.name.text, ty, offset });
+    }
+
+    fn complete(&mut self, Layout { record, tag, fields, size, alignment, .. }: Layout<'_, 's>) {
         let data = &mut self.records.0[record];
         if data.size.is_some() {
             let message = format!("`{}` is already defined", data.spelling);
-            return self.complain(span, message);
+            return self.complain(self.symbols[tag].span, message);
         }
         (data.fields, data.size, data.alignment) =
             (fields, Some(size.next_multiple_of(alignment)), alignment);
@@ -128,9 +166,8 @@ impl<'s> Lowerer<'s, '_> {
         declarator: &Declarator<'s>,
         lengths: Lengths,
     ) -> Type {
-        if derivations(&ty) + declarator.derivations.len() > MOST_DERIVATIONS {
-            let what = format!("a type of over {MOST_DERIVATIONS} pointers and arrays");
-            self.complain(declarator.span, outside(&what));
+        if derivations(&ty) + declarator.derivations.len() > DEEPEST {
+            self.complain(declarator.span, too_deep("pointers and arrays"));
             return Type::INT;
         }
         for (place, derivation) in (1..).zip(&declarator.derivations) {
@@ -188,7 +225,7 @@ impl<'s> Lowerer<'s, '_> {
     pub(super) fn type_of(&mut self, typed: &Typed<'s>, lengths: Lengths) -> Type {
         let base = match (&typed.specifiers.base, typed.declarator.symbol) {
             (Base::Unstated, Some(symbol)) if typed.declarator.derivations.is_empty() => {
-                (0..self.symbols[symbol].rank.min(MOST_DERIVATIONS))
+                (0..self.symbols[symbol].rank.min(MOST_IMPLIED_DIMENSIONS))
                     .fold(Type::INT, |ty, _| ty.pointer())
             }
             _ => self.base_type(&typed.specifiers),

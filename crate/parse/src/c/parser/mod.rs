@@ -1,9 +1,12 @@
-//! Tokens to a tree, by recursive descent. A faulty statement is skipped, and the rest is read.
+//! Tokens to a tree, by descent on explicit stacks. A faulty statement is skipped, and the rest is read.
 
 mod declaration;
 mod expression;
+mod nesting;
 mod notation;
+mod operand;
 mod pseudocode;
+mod specifiers;
 mod statement;
 
 use phiscope_ir::{Language, Span};
@@ -12,11 +15,8 @@ use rustc_hash::FxHashMap;
 use super::lexer::{Kind, Token, join};
 use super::outside;
 use super::symbols::Symbols;
-use super::syntax::{Declaration, Definition, Item, Name, Unit};
+use super::syntax::{Declaration, Definition, Item, Name, Nodes, Unit};
 use crate::faults::{COLOUR_CODES, Faults, Result, fault};
-
-/// The greatest depth of the tree. A statement takes one level and parentheses three.
-const DEEPEST: usize = 200;
 
 /// No function has more words and stars before its parameters.
 const MOST_WORDS: usize = 48;
@@ -28,7 +28,8 @@ const KEYWORDS: &[&str] = &[
 
 struct Parser<'s, 'a> {
     source: &'s str,
-    tokens: &'a [Token<'s>],
+    tokens: &'s [Token<'s>],
+    nodes: &'s Nodes<'s>,
     at: usize,
     /// The tokens from here on are out of sight, which is how the notation keeps to a line.
     limit: usize,
@@ -41,22 +42,25 @@ struct Parser<'s, 'a> {
     is_in_test: bool,
     /// By where each starts, the lines that a jump names by their place in the file.
     unwritten_numbers: FxHashMap<u32, &'s str>,
-    depth: usize,
-    /// How deep the tree goes under the construct being read.
-    deepest: usize,
+    /// The weight of the open calls of [`Parser::reenter`].
+    reentered: usize,
+    /// Where the last statement ended.
+    settled: usize,
     symbols: Symbols<'s>,
     faults: &'a mut Faults,
 }
 
 pub fn parse<'s>(
     source: &'s str,
-    tokens: &[Token<'s>],
+    tokens: &'s [Token<'s>],
+    nodes: &'s Nodes<'s>,
     language: Language,
     faults: &mut Faults,
 ) -> Unit<'s> {
     let mut parser = Parser {
         source,
         tokens,
+        nodes,
         at: 0,
         limit: tokens.len(),
         line_end: 0,
@@ -64,14 +68,13 @@ pub fn parse<'s>(
         is_notation: language == Language::Tac,
         is_in_test: false,
         unwritten_numbers: notation::unwritten_numbers(source, tokens),
-        depth: 0,
-        deepest: 0,
+        reentered: 0,
+        settled: 0,
         symbols: Symbols::default(),
         faults,
     };
     let mut items = Vec::new();
     while parser.at < tokens.len() {
-        let mut statements = Vec::new();
         if parser.starts_definition() {
             let start = parser.at;
             match parser.header() {
@@ -86,9 +89,10 @@ pub fn parse<'s>(
         } else if parser.eat("}") {
             parser.faults.add(parser.last(), "this `}` closes nothing");
         } else {
-            parser.statements_of_line(&mut statements);
+            let statements =
+                parser.read_all(|this, then| this.statements_of_line(Vec::new(), then));
+            items.extend(statements.into_iter().map(Item::Statement));
         }
-        items.extend(statements.into_iter().map(Item::Statement));
     }
     Unit { symbols: parser.symbols.table, items }
 }
@@ -167,7 +171,7 @@ impl<'s> Parser<'s, '_> {
 
     fn sees_name(&self) -> bool {
         let Token { kind, text, .. } = self.peek();
-        kind == Kind::Name && !KEYWORDS.contains(&text) && !declaration::is_specifier(text)
+        kind == Kind::Name && !KEYWORDS.contains(&text) && !specifiers::is_specifier(text)
     }
 
     fn name(&mut self) -> Result<Name<'s>> {
@@ -187,31 +191,15 @@ impl<'s> Parser<'s, '_> {
         let mut items = Vec::new();
         while !self.eat(close) {
             items.push(item(self)?);
-            if !self.sees(close) && !self.eat(",") {
-                return self.expected(&format!("`,` or `{close}`"));
-            }
+            self.separator(close)?;
         }
         Ok(items)
     }
 
-    /// Reads something one level further down the tree.
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = std::mem::replace(&mut self.deepest, self.depth);
-        self.depth += 1;
-        let result = self.deepen().and_then(|()| read(self));
-        self.depth -= 1;
-        self.deepest = if result.is_ok() { self.deepest.max(outer) } else { outer };
-        result
-    }
-
-    /// Counts a node that goes above all that the innermost `nested` has read, as in `a + b + c`.
-    fn deepen(&mut self) -> Result<()> {
-        self.deepest += 1;
-        if self.deepest > DEEPEST {
-            return fault(
-                self.peek().span,
-                outside(&format!("code nested over {DEEPEST} levels deep")),
-            );
+    /// The comma after an item, unless `close` comes.
+    fn separator(&mut self, close: &str) -> Result<()> {
+        if !self.sees(close) && !self.eat(",") {
+            return self.expected(&format!("`,` or `{close}`"));
         }
         Ok(())
     }
@@ -272,7 +260,7 @@ impl<'s> Parser<'s, '_> {
         let body = self.scoped(|this| {
             let parameters = header.declarators[0].parameters.iter().flat_map(|it| &it.list);
             parameters.filter_map(|it| it.declarator.symbol).for_each(|it| this.symbols.reveal(it));
-            this.rest_of_block()
+            this.read_all(|this, then| this.rest_of_block(this.last(), Vec::new(), then))
         });
         self.symbols.undeclared = undeclared;
         let outer_names = std::mem::take(&mut self.symbols.outer_names);

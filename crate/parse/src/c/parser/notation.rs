@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::nesting::{Next, Statements, Step, Then};
 use super::pseudocode::is_closer;
 use super::{Kind, Parser, Result, Token, fault};
 use crate::c::syntax::{Expr, ExprKind, Line, Name, Statement, StatementKind};
@@ -45,7 +46,11 @@ pub fn unwritten_numbers<'s>(source: &str, tokens: &[Token<'s>]) -> FxHashMap<u3
 
 impl<'s> Parser<'s, '_> {
     /// Reads up to the end of the line, or a `}` on it.
-    pub(super) fn line(&mut self, out: &mut Vec<Statement<'s>>) {
+    pub(super) fn line(
+        &mut self,
+        mut out: Statements<'s>,
+        then: Then<'s, Statements<'s>>,
+    ) -> Next<'s> {
         if self.line_end <= self.at {
             let length = self.tokens[self.at + 1..].iter().position(|token| token.starts_line);
             self.line_end = length.map_or(self.tokens.len(), |length| self.at + 1 + length);
@@ -53,29 +58,36 @@ impl<'s> Parser<'s, '_> {
         self.limit = self.line_end;
         let span = self.peek().span;
         if let Some(&text) = self.unwritten_numbers.get(&span.start).filter(|_| !span.is_empty()) {
-            out.push(Statement { kind: line(Line::Number(Name { text, span })), span });
+            let kind = self.nodes.statements.alloc(line(Line::Number(Name { text, span })));
+            out.push(Statement { kind, span });
         }
-        while self.peek().kind != Kind::End && !self.sees("}") {
-            let start = self.at;
-            if self.eat(";") {
-                continue;
-            }
-            let kind = self.nested(Self::clause);
-            let kind = self.faults.note(kind).unwrap_or_else(|| {
-                self.at = self.limit;
+        self.rest_of_line(out, then)
+    }
+
+    fn rest_of_line(
+        &mut self,
+        mut out: Statements<'s>,
+        then: Then<'s, Statements<'s>>,
+    ) -> Next<'s> {
+        while self.eat(";") {}
+        if self.sees_end() {
+            self.limit = self.tokens.len();
+            return Ok(Step::Later(Box::new(|this, ()| then(this, out))));
+        }
+        let start = self.at;
+        Ok(Step::Inner(Box::new(move |this, kind| {
+            let kind = this.faults.note(kind).unwrap_or_else(|| {
+                this.at = this.limit;
                 StatementKind::Faulty
             });
             // A label with a line to itself is not that line's number.
             let is_alone = matches!(kind, StatementKind::Label(_))
-                && self.tokens[start].kind == Kind::Number
-                && self.sees_end();
-            let span = self.span_from(start);
-            out.push(Statement { kind, span });
-            out.extend(
-                is_alone.then(|| Statement { kind: StatementKind::Block(Vec::new()), span }),
-            );
-        }
-        self.limit = self.tokens.len();
+                && this.tokens[start].kind == Kind::Number
+                && this.sees_end();
+            out.push(this.placed(start, kind));
+            out.extend(is_alone.then(|| this.placed(start, StatementKind::Block(Vec::new()))));
+            this.rest_of_line(out, then)
+        })))
     }
 
     pub(super) fn sees_end(&self) -> bool {
@@ -158,26 +170,34 @@ impl<'s> Parser<'s, '_> {
         (groups.len() > 1 && self.sees_end()).then_some(groups)
     }
 
-    pub(super) fn clause(&mut self) -> Result<StatementKind<'s>> {
+    /// A label, a number or arrows, if that is what comes.
+    fn marking(&mut self) -> Result<Option<StatementKind<'s>>> {
         let follows_label = self.tokens[..self.at].last().is_some_and(|it| it.text == ":");
         let Token { text, starts_line, .. } = self.peek();
         if let Some(label) = self.label_and_colon() {
             let may_be_tag = is_numbered(label.text, &['d']) && !self.sees_end();
             self.has_tags |= may_be_tag && follows_label;
-            return Ok(match may_be_tag && self.has_tags {
+            return Ok(Some(match may_be_tag && self.has_tags {
                 true => line(Line::Number(label)),
                 false => StatementKind::Label(label),
-            });
+            }));
         } else if starts_line && is_numbered(text, &['L', 'B']) && self.ahead(1).kind == Kind::End {
-            return Ok(StatementKind::Label(self.label()?));
+            return Ok(Some(StatementKind::Label(self.label()?)));
         } else if let Some(groups) = self.attempt(Self::arrows) {
-            return Ok(line(Line::Arrows(groups)));
+            return Ok(Some(line(Line::Arrows(groups))));
         } else if self.sees("->") {
             self.next();
             self.targets()?;
             return self.expected("`,`, `->` or the end of the line");
-        } else if let Some(number) = self.attempt(Self::line_number) {
-            return Ok(line(Line::Number(number)));
+        }
+        Ok(self.attempt(Self::line_number).map(|number| line(Line::Number(number))))
+    }
+
+    pub(super) fn clause(&mut self) -> Next<'s> {
+        if let Some(kind) = self.marking()? {
+            return Ok(Step::Done(kind));
+        } else if let Some(step) = self.compound()? {
+            return Ok(step);
         }
         match self.instruction()? {
             // `(a < c) -> B2, B5` is a test without its `if`.
@@ -188,11 +208,44 @@ impl<'s> Parser<'s, '_> {
                         ExprKind::Binary("<" | "<=" | ">" | ">=" | "==" | "!=", ..)
                     ) =>
             {
-                Ok(line(Line::If { test, is_negated: false, taken: None, otherwise: None }))
+                let (taken, otherwise) = (None, None);
+                Ok(Step::Done(line(Line::If { test, is_negated: false, taken, otherwise })))
             }
-            kind if self.sees_end() || self.sees("->") || self.sees("else") => Ok(kind),
-            _ => self.expected("the end of the line"),
+            kind => self.ended(kind),
         }
+    }
+
+    /// `kind` is all of its clause.
+    pub(super) fn ended(&self, kind: StatementKind<'s>) -> Next<'s> {
+        if self.sees_end() || self.sees("->") || self.sees("else") {
+            Ok(Step::Done(kind))
+        } else {
+            self.expected("the end of the line")
+        }
+    }
+
+    /// A test or a loop, if that is what comes. These may have a body.
+    fn compound(&mut self) -> Result<Option<Step<'s>>> {
+        let (start, is_type, first) = (self.at, self.starts_type(0), self.next());
+        let is_variable = matches!(self.peek().text, "=" | ":=");
+        let next = match &first.text.to_ascii_lowercase()[..] {
+            _ if is_type => None,
+            "if" if self.sees_word_before_operand() && self.eat_word("false") => {
+                Some(self.test(true, self.column(first)))
+            }
+            "if" | "iftrue" | "ifnz" => Some(self.test(false, self.column(first))),
+            "iffalse" | "if_false" | "ifz" => Some(self.test(true, self.column(first))),
+            "for" if !is_variable => Some(self.tested_first(true, self.column(first))),
+            "while" if !is_variable => Some(self.tested_first(false, self.column(first))),
+            "repeat" | "do" if self.sees_end() || self.sees("{") || self.sees(":") => {
+                Some(self.tested_last(self.column(first)))
+            }
+            _ => None,
+        };
+        if next.is_none() {
+            self.at = start;
+        }
+        next.transpose()
     }
 
     fn eat_goto(&mut self) -> bool {
@@ -205,20 +258,14 @@ impl<'s> Parser<'s, '_> {
 
     fn instruction(&mut self) -> Result<StatementKind<'s>> {
         if self.starts_type(0) {
-            return Ok(StatementKind::Declaration(Box::new(self.declaration(false)?)));
+            return Ok(StatementKind::Declaration(Box::new(self.declaration()?)));
         } else if self.eat_goto() {
             return Ok(line(Line::Goto(self.targets()?)));
         }
         let (start, has_operand) = (self.at, self.sees_word_before_operand());
-        let column = self.column(self.peek());
         let word @ Name { text, span } = Name { text: self.peek().text, span: self.next().span };
         let call = |text, arguments| ExprKind::Call(Name { text, ..word }, arguments);
         let expr = match &text.to_ascii_lowercase()[..] {
-            "if" if self.sees_word_before_operand() && self.eat_word("false") => {
-                return self.test(true, column);
-            }
-            "if" | "iftrue" | "ifnz" => return self.test(false, column),
-            "iffalse" | "if_false" | "ifz" => return self.test(true, column),
             "switch" => return self.switch(),
             "return" | "ret" | "halt" | "stop" | "exit" if self.sees_end() => {
                 return Ok(StatementKind::Return(None));
@@ -243,17 +290,12 @@ impl<'s> Parser<'s, '_> {
                     start,
                     "",
                     target,
-                    Expr::new(call("read", Vec::new()), span),
+                    self.node(call("read", Vec::new()), span),
                 )));
             }
             _ if matches!(self.peek().text, "=" | ":=") => {
                 self.at = start;
                 return self.assignment_or_use();
-            }
-            "for" => return self.tested_first(true, column),
-            "while" => return self.tested_first(false, column),
-            "repeat" | "do" if self.sees_end() || self.sees("{") || self.sees(":") => {
-                return self.tested_last(column);
             }
             "break" if !self.sees("(") => return Ok(StatementKind::Break),
             "continue" if !self.sees("(") => return Ok(StatementKind::Continue),
@@ -283,10 +325,10 @@ impl<'s> Parser<'s, '_> {
         test
     }
 
-    fn test(&mut self, is_negated: bool, column: usize) -> Result<StatementKind<'s>> {
+    fn test(&mut self, is_negated: bool, column: usize) -> Next<'s> {
         let test = self.comparison()?;
         if !is_negated && self.sees_body(column) {
-            return self.arms(test, column);
+            return self.arms(Vec::new(), test, column);
         }
         let has_then = self.eat_word("then");
         let taken = (self.eat_goto() || has_then).then(|| self.target()).transpose()?;
@@ -297,7 +339,7 @@ impl<'s> Parser<'s, '_> {
             self.eat_goto();
             self.target()
         });
-        Ok(line(Line::If { test, is_negated, taken, otherwise: otherwise.transpose()? }))
+        self.ended(line(Line::If { test, is_negated, taken, otherwise: otherwise.transpose()? }))
     }
 
     /// `switch x { 1: L1, 2: L2, default: L3 }`
@@ -365,21 +407,5 @@ impl<'s> Parser<'s, '_> {
         }
         let from = self.eat_word("from").then(|| self.label()).transpose()?;
         Ok(line(Line::Pi { target, source: source?, from }))
-    }
-
-    /// `call f, 2`, or `call f(x)`.
-    pub(super) fn call_with_params(&mut self) -> Result<ExprKind<'s>> {
-        self.next();
-        let name = self.name()?;
-        if self.eat("(") {
-            return Ok(ExprKind::Call(name, self.list(")", Self::assignment)?));
-        } else if !self.eat(",") {
-            return Ok(ExprKind::CallWithParams(name, None));
-        }
-        let Ok(count) = self.peek().text.parse() else {
-            return self.expected("the number of parameters");
-        };
-        self.next();
-        Ok(ExprKind::CallWithParams(name, Some(count)))
     }
 }

@@ -1,14 +1,25 @@
 //! The notation's `if`, `while`, `for` and `repeat`, whose bodies are indented or in braces.
 
+use super::nesting::{Next, Statements, Step, Then};
 use super::{Kind, Parser, Result, Token, fault};
 use crate::c::syntax::{Expr, ExprKind, Loop, Statement, StatementKind};
 
 const CLOSERS: &[&str] = &["end", "od", "fi", "done", "endif", "endwhile", "endfor", "enddo"];
 
+/// A body without braces.
+#[derive(Clone, Copy)]
+struct Body {
+    /// Of the statement that it belongs to.
+    column: usize,
+    first: usize,
+    has_begun: bool,
+}
+
 impl<'s> Parser<'s, '_> {
-    /// Where `token` stands in its line, as far as a page is wide.
+    /// Where `token` stands in its line, as far as a page is wide or the deepest nest is indented.
     pub(super) fn column(&self, token: Token) -> usize {
-        let before = self.source[..token.span.start as usize].chars().rev().take(256);
+        let furthest = if token.starts_line { 16 * crate::DEEPEST } else { 256 };
+        let before = self.source[..token.span.start as usize].chars().rev().take(furthest);
         let width = |c| match c {
             '\t' => 8,
             '\u{feff}' => 0,
@@ -65,77 +76,92 @@ impl<'s> Parser<'s, '_> {
             || self.next_line(column + 1).is_some_and(|it| it.text != "->")
     }
 
-    /// The body of the statement at `column`. It takes a level of its own, as its frames are large.
-    fn indented(&mut self, column: usize) -> Result<Statement<'s>> {
-        self.nested(|this| this.lines_under(column))
-    }
-
-    fn lines_under(&mut self, column: usize) -> Result<Statement<'s>> {
-        let (start, mut statements) = (self.at, Vec::new());
+    /// The body of the statement at `column`.
+    fn indented(&mut self, column: usize, then: Then<'s, Statement<'s>>) -> Next<'s> {
+        let start = self.at;
+        let then: Then<Statements> = Box::new(move |this, statements| {
+            this.keep_to_line();
+            let body = this.placed(start, StatementKind::Block(statements));
+            Ok(Step::Later(Box::new(move |this, ()| then(this, body))))
+        });
         self.eat(":");
         if self.eat_part("{", column) {
             self.limit = self.tokens.len();
-            statements = self.rest_of_block();
-        } else {
-            let has_begun = self.eat_part("begin", column)
-                || self.ahead(1).kind == Kind::End && self.eat_word("do");
-            let first = self.at;
-            if self.peek().kind != Kind::End {
-                let kind = self.nested(Self::clause)?;
-                statements.push(Statement { kind, span: self.span_from(first) });
-                if self.eat(";") && !self.sees_end() && !self.sees("else") {
-                    return fault(self.peek().span, "expected this on a line of its own");
-                }
-            }
-            let is_inside = |token: Token| {
-                !(matches!(token.text, "}" | "else") || has_begun && token.text == "end")
-            };
-            while self.next_line(column + 1).is_some_and(is_inside) {
-                self.limit = self.tokens.len();
-                self.line(&mut statements);
-            }
-            if self.at == first {
-                return self.expected("an indented line");
-            } else if has_begun && !self.eat_part("end", column) {
-                return self.expected("`end`");
-            }
+            return self.rest_of_block(self.last(), Vec::new(), then);
         }
-        self.keep_to_line();
-        Ok(Statement { kind: StatementKind::Block(statements), span: self.span_from(start) })
+        let has_begun = self.eat_part("begin", column)
+            || self.ahead(1).kind == Kind::End && self.eat_word("do");
+        let body = Body { column, first: self.at, has_begun };
+        if self.peek().kind == Kind::End {
+            return self.lines_under(body, Vec::new(), then);
+        }
+        Ok(Step::Inner(Box::new(move |this, kind| {
+            let statement = this.placed(body.first, kind?);
+            if this.eat(";") && !this.sees_end() && !this.sees("else") {
+                return fault(this.peek().span, "expected this on a line of its own");
+            }
+            this.lines_under(body, vec![statement], then)
+        })))
+    }
+
+    fn lines_under(
+        &mut self,
+        body: Body,
+        so_far: Statements<'s>,
+        then: Then<'s, Statements<'s>>,
+    ) -> Next<'s> {
+        let Body { column, first, has_begun } = body;
+        let is_inside = |token: Token| {
+            !(matches!(token.text, "}" | "else") || has_begun && token.text == "end")
+        };
+        if self.next_line(column + 1).is_some_and(is_inside) {
+            self.limit = self.tokens.len();
+            self.line(so_far, Box::new(move |this, so_far| this.lines_under(body, so_far, then)))
+        } else if self.at == first {
+            self.expected("an indented line")
+        } else if has_begun && !self.eat_part("end", column) {
+            self.expected("`end`")
+        } else {
+            then(self, so_far)
+        }
     }
 
     /// Takes `end`, `end while` or the like, if there is one. A variable may have such a name.
-    fn close(&mut self, column: usize) {
+    fn closed(&mut self, kind: StatementKind<'s>, column: usize) -> Next<'s> {
         let after = self.tokens.get(self.at + 1).filter(|it| !it.starts_line);
         if after.is_none_or(|it| it.kind == Kind::Name || it.text == ";")
             && CLOSERS.iter().any(|word| self.eat_part(word, column))
         {
             _ = ["if", "while", "for", "do"].iter().any(|word| self.eat_word(word));
         }
+        self.ended(kind)
     }
 
-    pub(super) fn arms(&mut self, mut test: Expr<'s>, column: usize) -> Result<StatementKind<'s>> {
-        let mut arms = Vec::new();
-        let otherwise = loop {
-            self.eat_part("then", column);
-            arms.push((test, self.indented(column)?));
-            if !self.eat_part("else", column) {
-                break None;
-            } else if !self.eat_word("if") {
-                break Some(Box::new(self.indented(column)?));
+    /// What follows `test`, in a chain that has had these `arms`.
+    pub(super) fn arms(
+        &mut self,
+        mut arms: Vec<(Expr<'s>, Statement<'s>)>,
+        test: Expr<'s>,
+        column: usize,
+    ) -> Next<'s> {
+        self.eat_part("then", column);
+        let then: Then<Statement> = Box::new(move |this, arm| {
+            arms.push((test, arm));
+            if !this.eat_part("else", column) {
+                this.closed(StatementKind::If(arms, None), column)
+            } else if this.eat_word("if") {
+                let test = this.comparison()?;
+                this.arms(arms, test, column)
+            } else {
+                let whole = move |last| StatementKind::If(arms, Some(last));
+                this.indented(column, Box::new(move |this, last| this.closed(whole(last), column)))
             }
-            test = self.comparison()?;
-        };
-        self.close(column);
-        Ok(StatementKind::If(arms, otherwise))
+        });
+        self.indented(column, then)
     }
 
     /// What follows `for` or `while`.
-    pub(super) fn tested_first(
-        &mut self,
-        is_for: bool,
-        column: usize,
-    ) -> Result<StatementKind<'s>> {
+    pub(super) fn tested_first(&mut self, is_for: bool, column: usize) -> Next<'s> {
         let (keyword, start, condition, step) = if is_for {
             let (start, condition, step) = self.counter()?;
             ("for", Some(start), condition, Some(step))
@@ -143,9 +169,11 @@ impl<'s> Parser<'s, '_> {
             ("while", None, self.comparison()?, None)
         };
         self.eat_part("do", column);
-        let (condition, body) = (Some(condition), self.indented(column)?);
-        self.close(column);
-        Ok(StatementKind::Loop(Box::new(Loop { keyword, start, condition, step, body })))
+        let then: Then<Statement> = Box::new(move |this, body| {
+            let repeated = Loop { keyword, start, condition: Some(condition), step, body };
+            this.closed(StatementKind::Loop(Box::new(repeated)), column)
+        });
+        self.indented(column, then)
     }
 
     /// `i ← 1 to n`, as the three parts of C's `for`.
@@ -159,36 +187,46 @@ impl<'s> Parser<'s, '_> {
         }
         let name = self.name()?;
         let symbol = self.symbols.mention(name.text, name.span);
-        let counter = || Expr::new(ExprKind::Name(symbol), name.span);
+        let counter = self.node(ExprKind::Name(symbol), name.span);
         if !self.eat(":=") {
             self.expect("=")?;
         }
         let first = self.assignment()?;
-        let first = self.assign(at, "", counter(), first);
-        let start = Statement { span: first.span, kind: StatementKind::Expr(first) };
+        let first = self.assign(at, "", counter, first);
+        let start = self.placed(at, StatementKind::Expr(first));
         let (test, sign) = match () {
             _ if self.eat_word("to") => ("<=", "+"),
             _ if self.eat_word("downto") => (">=", "-"),
             _ => return self.expected("`to` or `downto`"),
         };
         let last = self.assignment()?;
-        let step = ExprKind::Step { sign, target: counter(), is_postfix: false };
-        Ok((start, self.expr(at, ExprKind::Binary(test, counter(), last)), self.expr(at, step)))
+        let step = ExprKind::Step { sign, target: counter, is_postfix: false };
+        Ok((start, self.expr(at, ExprKind::Binary(test, counter, last)), self.expr(at, step)))
     }
 
     /// What follows `repeat` or `do`.
-    pub(super) fn tested_last(&mut self, column: usize) -> Result<StatementKind<'s>> {
-        let body = self.indented(column)?;
-        let is_until = self.eat_part("until", column);
-        if !is_until && !self.eat_part("while", column) {
-            return self.expected("`until` or `while`");
-        }
-        let test = self.comparison()?;
-        let span = test.span;
-        let condition =
-            Some(if is_until { Expr::new(ExprKind::Prefix("!", test), span) } else { test });
-        let (keyword, start, step) = ("do", None, None);
-        Ok(StatementKind::Loop(Box::new(Loop { keyword, start, condition, step, body })))
+    pub(super) fn tested_last(&mut self, column: usize) -> Next<'s> {
+        let then: Then<Statement> = Box::new(move |this, body| {
+            let is_until = this.eat_part("until", column);
+            if !is_until && !this.eat_part("while", column) {
+                return this.expected("`until` or `while`");
+            }
+            let test = this.comparison()?;
+            let condition = Some(if is_until {
+                this.node(ExprKind::Prefix("!", test), test.span)
+            } else {
+                test
+            });
+            let (keyword, start, step) = ("do", None, None);
+            this.ended(StatementKind::Loop(Box::new(Loop {
+                keyword,
+                start,
+                condition,
+                step,
+                body,
+            })))
+        });
+        self.indented(column, then)
     }
 }
 

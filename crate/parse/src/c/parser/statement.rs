@@ -1,39 +1,55 @@
 //! C's statements, and where to go on after a faulty one.
 
+use phiscope_ir::Span;
+
+use super::nesting::{Next, Statements, Step, Then};
 use super::{Kind, Parser, Result, fault, outside};
-use crate::c::syntax::{Expr, Loop, Statement, StatementKind};
+use crate::c::syntax::{Expr, ExprKind, Loop, Statement, StatementKind};
 
 impl<'s> Parser<'s, '_> {
-    /// What follows a `{`.
-    pub(super) fn rest_of_block(&mut self) -> Vec<Statement<'s>> {
-        let (brace, mut statements) = (self.last(), Vec::new());
-        while !self.eat("}") {
-            if self.peek().kind == Kind::End || self.starts_type(0) && self.starts_definition() {
-                self.faults.add(brace, "expected `}` to close this");
-                statements.push(Statement { kind: StatementKind::Faulty, span: self.last() });
-                break;
-            }
-            self.statements_of_line(&mut statements);
+    /// What follows `brace` and the `statements` so far.
+    pub(super) fn rest_of_block(
+        &mut self,
+        brace: Span,
+        mut statements: Statements<'s>,
+        then: Then<'s, Statements<'s>>,
+    ) -> Next<'s> {
+        if self.eat("}") {
+            return then(self, statements);
+        } else if self.peek().kind == Kind::End || self.starts_type(0) && self.starts_definition() {
+            self.faults.add(brace, "expected `}` to close this");
+            statements.push(self.placed(self.at, StatementKind::Faulty));
+            return then(self, statements);
         }
-        statements
+        self.statements_of_line(
+            statements,
+            Box::new(move |this, statements| this.rest_of_block(brace, statements, then)),
+        )
     }
 
-    /// Reads one statement of C, or one line of the notation. It takes at least one token.
-    pub(super) fn statements_of_line(&mut self, out: &mut Vec<Statement<'s>>) {
+    /// Adds one statement of C, or one line of the notation. It takes at least one token.
+    pub(super) fn statements_of_line(
+        &mut self,
+        mut out: Statements<'s>,
+        then: Then<'s, Statements<'s>>,
+    ) -> Next<'s> {
         if self.is_notation {
-            return self.line(out);
+            return self.line(out, then);
         }
-        out.push(self.recovering());
+        let start = self.at;
+        Ok(Step::Inner(Box::new(move |this, kind| {
+            out.push(this.recovered(start, kind));
+            then(this, out)
+        })))
     }
 
-    fn recovering(&mut self) -> Statement<'s> {
-        let start = self.at;
-        let kind = self.nested(Self::statement);
+    fn recovered(&mut self, start: usize, kind: Result<StatementKind<'s>>) -> Statement<'s> {
         let kind = self.faults.note(kind).unwrap_or_else(|| {
             self.skip_statement(start);
             StatementKind::Faulty
         });
-        Statement { kind, span: self.span_from(start) }
+        self.settled = self.at;
+        self.placed(start, kind)
     }
 
     /// Goes past the fault, to the end of the statement that began at token `start`.
@@ -41,7 +57,8 @@ impl<'s> Parser<'s, '_> {
         let (failed_at, is_for) =
             (self.at, self.tokens.get(start).is_some_and(|it| it.text == "for"));
         let (mut braces, mut parentheses) = (0, 0);
-        self.at = start;
+        // The statements inside it are not gone over again.
+        self.at = start.max(self.settled);
         loop {
             let token = self.peek();
             let is_past = self.at > start && self.at >= failed_at;
@@ -67,24 +84,51 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
-    /// The body of another statement, with the labels in front of it.
-    fn body(&mut self) -> Statement<'s> {
-        let (start, mut statements) = (self.at, Vec::new());
-        loop {
-            let statement = self.recovering();
-            let is_label =
-                matches!(statement.kind, StatementKind::Label(_) | StatementKind::Case(_));
-            if !is_label && statements.is_empty() {
-                return statement;
-            }
-            statements.push(statement);
-            if !is_label {
-                return Statement {
-                    kind: StatementKind::Block(statements),
-                    span: self.span_from(start),
-                };
-            }
+    /// What follows a `{`, in a scope of its own.
+    fn block(&mut self, then: Then<'s, StatementKind<'s>>) -> Next<'s> {
+        self.symbols.enter();
+        self.rest_of_block(
+            self.last(),
+            Vec::new(),
+            Box::new(|this, statements| {
+                this.symbols.leave();
+                then(this, StatementKind::Block(statements))
+            }),
+        )
+    }
+
+    /// The body of another statement. Its braces are no level of their own.
+    fn body(&mut self, then: Then<'s, Statement<'s>>) -> Next<'s> {
+        let start = self.at;
+        if !self.eat("{") {
+            return self.labelled(start, Vec::new(), then);
         }
+        self.block(Box::new(move |this, kind| {
+            let body = this.placed(start, kind);
+            this.settled = this.at;
+            Ok(Step::Later(Box::new(move |this, ()| then(this, body))))
+        }))
+    }
+
+    /// The rest of a body that has had these `labels` since token `start`.
+    fn labelled(
+        &mut self,
+        start: usize,
+        mut labels: Statements<'s>,
+        then: Then<'s, Statement<'s>>,
+    ) -> Next<'s> {
+        let own_start = self.at;
+        Ok(Step::Inner(Box::new(move |this, kind| {
+            let mut body = this.recovered(own_start, kind);
+            if let StatementKind::Label(_) | StatementKind::Case(_) = body.kind {
+                labels.push(body);
+                return this.labelled(start, labels, then);
+            } else if !labels.is_empty() {
+                labels.push(body);
+                body = this.placed(start, StatementKind::Block(labels));
+            }
+            then(this, body)
+        })))
     }
 
     /// A semicolon that is only missing from the end of a line costs nothing but the message.
@@ -106,19 +150,33 @@ impl<'s> Parser<'s, '_> {
         self.expect(")").map(|()| inner)
     }
 
-    fn statement(&mut self) -> Result<StatementKind<'s>> {
+    pub(super) fn statement(&mut self) -> Next<'s> {
+        let start = self.at;
+        match self.next().text {
+            "{" => self.block(Box::new(|_, kind| Ok(Step::Done(kind)))),
+            "if" => self.conditional(Vec::new()),
+            keyword @ ("for" | "while" | "do") => self.repetition(keyword),
+            "switch" => {
+                let value = self.in_parentheses()?;
+                self.body(Box::new(move |_, body| {
+                    Ok(Step::Done(StatementKind::Switch(value, body)))
+                }))
+            }
+            _ => {
+                self.at = start;
+                self.leaf().map(Step::Done)
+            }
+        }
+    }
+
+    /// A statement that holds no other.
+    fn leaf(&mut self) -> Result<StatementKind<'s>> {
         if self.sees_name() && self.ahead(1).text == ":" {
             let name = self.name()?;
             return self.expect(":").map(|()| StatementKind::Label(name));
         }
         let (start, keyword) = (self.at, self.next().text);
         let kind = match keyword {
-            "{" => return Ok(StatementKind::Block(self.scoped(Self::rest_of_block))),
-            "if" => return self.conditional(),
-            "for" | "while" | "do" => return self.scoped(|this| this.repetition(keyword)),
-            "switch" => {
-                return Ok(StatementKind::Switch(self.in_parentheses()?, Box::new(self.body())));
-            }
             "case" | "default" => return self.case(keyword),
             "break" => StatementKind::Break,
             "continue" => StatementKind::Continue,
@@ -148,11 +206,11 @@ impl<'s> Parser<'s, '_> {
         let kind = if self.sees(";") {
             StatementKind::Block(Vec::new())
         } else if self.starts_type(0) {
-            StatementKind::Declaration(Box::new(self.declaration(false)?))
+            StatementKind::Declaration(Box::new(self.declaration()?))
         } else if self.sees("...") && next.starts_line {
             // A slide leaves code out with dots, and no semicolon.
             let dots = self.next().span;
-            return Ok(StatementKind::Expr(Expr::new(crate::c::syntax::ExprKind::Unknown, dots)));
+            return Ok(StatementKind::Expr(self.node(ExprKind::Unknown, dots)));
         } else if self.sees_name() && next.kind == Kind::Name && !next.starts_line {
             return self.unknown_type();
         } else {
@@ -161,41 +219,50 @@ impl<'s> Parser<'s, '_> {
         self.semicolon().map(|()| kind)
     }
 
-    fn conditional(&mut self) -> Result<StatementKind<'s>> {
-        let mut arms = Vec::new();
-        loop {
-            arms.push((self.in_parentheses()?, self.body()));
-            if !self.eat("else") {
-                return Ok(StatementKind::If(arms, None));
-            } else if !self.eat("if") {
-                return Ok(StatementKind::If(arms, Some(Box::new(self.body()))));
+    /// What follows an `if`, in a chain that has had these `arms`.
+    fn conditional(&mut self, mut arms: Vec<(Expr<'s>, Statement<'s>)>) -> Next<'s> {
+        let test = self.in_parentheses()?;
+        self.body(Box::new(move |this, arm| {
+            arms.push((test, arm));
+            if !this.eat("else") {
+                Ok(Step::Done(StatementKind::If(arms, None)))
+            } else if this.eat("if") {
+                this.conditional(arms)
+            } else {
+                this.body(Box::new(|_, last| Ok(Step::Done(StatementKind::If(arms, Some(last))))))
             }
-        }
+        }))
     }
 
-    fn repetition(&mut self, keyword: &'s str) -> Result<StatementKind<'s>> {
-        let (mut start, mut step) = (None, None);
-        let (condition, body) = match keyword {
-            "while" => (Some(self.in_parentheses()?), self.body()),
-            "do" => {
-                let body = self.body();
-                self.expect("while")?;
-                let condition = self.in_parentheses()?;
-                self.semicolon()?;
-                (Some(condition), body)
+    fn repetition(&mut self, keyword: &'s str) -> Next<'s> {
+        self.symbols.enter();
+        let (start, mut condition, step) = match keyword {
+            "for" => self.for_clauses(),
+            "while" => self.in_parentheses().map(|condition| (None, Some(condition), None)),
+            _ => Ok((None, None, None)),
+        }
+        .inspect_err(|_| self.symbols.leave())?;
+        self.body(Box::new(move |this, body| {
+            this.symbols.leave();
+            if keyword == "do" {
+                this.expect("while")?;
+                condition = Some(this.in_parentheses()?);
+                this.semicolon()?;
             }
-            _ => {
-                self.expect("(")?;
-                let at = self.at;
-                start =
-                    Some(Statement { kind: self.simple_statement()?, span: self.span_from(at) });
-                let condition = (!self.sees(";")).then(|| self.expression()).transpose()?;
-                self.expect(";")?;
-                step = (!self.sees(")")).then(|| self.expression()).transpose()?;
-                self.expect(")")?;
-                (condition, self.body())
-            }
-        };
-        Ok(StatementKind::Loop(Box::new(Loop { keyword, start, condition, step, body })))
+            let repeated = Loop { keyword, start, condition, step, body };
+            Ok(Step::Done(StatementKind::Loop(Box::new(repeated))))
+        }))
+    }
+
+    fn for_clauses(
+        &mut self,
+    ) -> Result<(Option<Statement<'s>>, Option<Expr<'s>>, Option<Expr<'s>>)> {
+        self.expect("(")?;
+        let (at, start) = (self.at, self.simple_statement()?);
+        let start = self.placed(at, start);
+        let condition = (!self.sees(";")).then(|| self.expression()).transpose()?;
+        self.expect(";")?;
+        let step = (!self.sees(")")).then(|| self.expression()).transpose()?;
+        self.expect(")").map(|()| (Some(start), condition, step))
     }
 }

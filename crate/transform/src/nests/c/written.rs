@@ -1,5 +1,6 @@
 //! Matches the loops of the IR with the statements that they were written as.
 
+use phiscope_analysis::nest::MAX_DEPTH;
 use phiscope_analysis::{Loop, Loops, Uses};
 use phiscope_ir::{Flags, Function, Intrinsic, Language, Op, Span, Value, Variable};
 use phiscope_ir::{Statement, StatementKind as Kind};
@@ -161,7 +162,11 @@ impl<'a> Source<'a> {
         if self.f.language != Language::C {
             return refuse(Cause::NotC, self.f[header].span);
         }
-        let is_it = |&statement: &usize| self.loop_of(statement) == Some(id);
+        let branch = self.f.terminator(header).map(|it| self.f[it].span).unwrap_or_default();
+        let is_it = |&statement: &usize| {
+            matches!(self.f.statements[statement].kind, Kind::Loop { test, .. } if test.holds(branch))
+                && self.loop_of(statement) == Some(id)
+        };
         let Some(statement) = (0..self.f.statements.len()).find(is_it) else {
             return refuse(Cause::NoHead, self.f[header].span);
         };
@@ -202,7 +207,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The parser bounds the depth.
+    /// A loop that is too deep for any nest stays a statement, which bounds the recursion.
     fn read_loop(self, id: Loop, statement: usize, before: Option<usize>) -> Result<WrittenLoop> {
         let (f, span) = (self.f, self.span(statement));
         let children = self.children(Some(statement));
@@ -256,7 +261,8 @@ impl<'a> Source<'a> {
 
         let mut items = Vec::new();
         for (place, &child) in inside.iter().enumerate() {
-            let Some(inner) = self.loop_of(child) else {
+            let is_shallow = |&inner: &Loop| self.loops[inner].depth <= 2 * MAX_DEPTH;
+            let Some(inner) = self.loop_of(child).filter(is_shallow) else {
                 items.push(Item::Statement(child));
                 continue;
             };

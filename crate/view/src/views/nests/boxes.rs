@@ -149,7 +149,11 @@ impl<'a> Drafter<'a> {
             } else if let Some(inner) =
                 listing.loops.headed_by(block).filter(|&it| listing.loops[it].parent == Some(id))
             {
-                self.level(depth + 1, nest.level_of(inner));
+                // A nest that is past its limits has only its outermost level.
+                match nest.level_of(inner) {
+                    inner if inner < nest.levels.len() => self.level(depth + 1, inner),
+                    _ => self.statement(depth + 1, "…".into(), true),
+                }
             } else if listing.loops.innermost(block) == Some(id) {
                 for at in listing.lines(block).iter().map(|line| line.instruction) {
                     let is_shown =
