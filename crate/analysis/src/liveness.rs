@@ -26,12 +26,22 @@ pub struct Liveness {
     live_in: SecondaryMap<Block, Variables>,
 }
 
-impl Liveness {
-    pub fn new(f: &Function, search: &DepthFirst) -> Liveness {
-        Liveness::traced(f, search, |_| {})
-    }
+/// How many bytes of sets the sweeps may compute. They grow as blocks times variables times sweeps.
+const MOST_BYTES: usize = 1 << 25;
+/// What a set takes besides its bits.
+const SET_BYTES: usize = 48;
 
-    pub fn traced(f: &Function, search: &DepthFirst, mut report: impl FnMut(Event)) -> Liveness {
+impl Liveness {
+    /// `None` if the sets are too large, and the sweeps break off.
+    pub fn traced(
+        f: &Function,
+        search: &DepthFirst,
+        mut report: impl FnMut(Event),
+    ) -> Option<Liveness> {
+        let mut room = MOST_BYTES / (SET_BYTES + f.variables.len() / 8);
+        if room < f.blocks.len() {
+            return None;
+        }
         let mut live_out = Variables::with_capacity(f.variables.len());
         let mut live_in = live_out.clone();
         let mut sets = SecondaryMap::with_default(live_out.clone());
@@ -42,6 +52,7 @@ impl Liveness {
                 if !std::mem::take(&mut is_stale[block]) {
                     continue;
                 }
+                room = room.checked_sub(1)?;
                 live_out.clear();
                 f.successors(block).for_each(|next| live_out.union_with(&sets[next]));
                 live_in.clone_from(&live_out);
@@ -60,7 +71,7 @@ impl Liveness {
                 }
             }
         }
-        Liveness { live_in: sets }
+        Some(Liveness { live_in: sets })
     }
 
     /// Whether some path from the start of `block` reads `variable` before it writes it.

@@ -65,6 +65,12 @@ pub struct LiveRange {
 }
 
 impl LiveRange {
+    /// How many blocks the ranges of many values should cover together. All of them may be live in
+    /// every block.
+    pub fn budget(f: &Function) -> usize {
+        (1 << 21) + 16 * f.values.len()
+    }
+
     /// Walks backwards from `uses` to the blocks that have the value at hand.
     pub fn new(f: &Function, uses: &[Use], has_value: impl Fn(Block) -> bool) -> LiveRange {
         let mut range =

@@ -66,7 +66,8 @@ fn a_two_way_chain_with_two_entries_takes_few_sweeps() {
         f.add_edge(from, to, EdgeKind::Plain);
     }
     let mut sweeps = 0;
-    let tree = Dominators::traced(&f, |event| sweeps += usize::from(event == Event::Swept));
+    let tree =
+        Dominators::traced(&f, |event| sweeps += usize::from(event == Event::Swept)).unwrap();
     assert!(blocks[1..].iter().all(|&block| tree.idom(block) == Some(Block::ENTRY)));
     assert_eq!(sweeps, 6);
 }
@@ -94,6 +95,13 @@ proptest! {
     }
 
     #[test]
+    fn sweeps_and_semidominators_agree(f in graphs()) {
+        let trees = [Dominators::traced(&f, |_| {}).unwrap(), Dominators::by_semidominators(&f)];
+        let [swept, direct] = trees.map(|tree| Vec::from_iter(f.blocks.keys().map(|it| tree.idom(it))));
+        prop_assert_eq!(swept, direct);
+    }
+
+    #[test]
     fn a_path_avoids_exactly_what_does_not_dominate(f in graphs()) {
         for (goal, avoided) in f.blocks.keys().flat_map(|a| f.blocks.keys().map(move |b| (a, b))) {
             let path = path_avoiding(&f, goal, avoided);
@@ -111,13 +119,25 @@ proptest! {
 
     #[test]
     fn a_frontier_is_where_dominance_ends(f in graphs()) {
-        let frontiers = Frontiers::new(&f, &Dominators::new(&f));
+        let tree = Dominators::new(&f);
+        let (frontiers, mut indexed) = (Frontiers::new(&f, &tree), Frontiers::indexed(&f, &tree));
         for block in f.blocks.keys() {
             let want: Vec<_> = (f.blocks.keys())
                 .filter(|&join| f.predecessors(join).any(|pred| dominates(&f, block, pred)))
                 .filter(|&join| join == block || !dominates(&f, block, join))
                 .collect();
+            prop_assert_eq!(indexed.is_empty(block), want.is_empty());
+            prop_assert_eq!(indexed.of(block), want.clone());
             prop_assert_eq!(frontiers.of(block), want);
+        }
+        for _ in 0..2 {
+            let (mut taken, mut want) = (Blocks::new(), Blocks::new());
+            for block in f.blocks.keys().rev() {
+                taken.extend(&*indexed.take(block));
+                want.extend(&*frontiers.of(block));
+                prop_assert_eq!(&taken, &want);
+            }
+            indexed.restore();
         }
     }
 

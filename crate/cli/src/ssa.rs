@@ -4,7 +4,7 @@ use clap::{Args, ValueEnum};
 use phiscope_analysis::Dominators;
 use phiscope_ir::Language;
 use phiscope_transform::{Flavor, bril, into_ssa, llvm, notation, promote_slots};
-use phiscope_view::{Source, report};
+use phiscope_view::{Source, report, too_many_phis};
 use rayon::prelude::*;
 
 use crate::input::Input;
@@ -41,6 +41,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         FlavorName::SemiPruned => Flavor::SemiPruned,
         FlavorName::Pruned => Flavor::Pruned,
     };
+    // Reading has held the pruned form to its limit.
+    let mut unchecked = parsed.module.functions.iter().filter(|_| flavor != Flavor::Pruned);
+    if let Some(refusal) = unchecked.find_map(|f| too_many_phis(f, flavor)) {
+        return Err(Failure::Refused(refusal));
+    }
     parsed.module.functions.par_iter_mut().for_each(|function| {
         let dominators = Dominators::new(function);
         promote_slots(function, &dominators);

@@ -25,20 +25,22 @@ pub enum Event {
     Rewrote { user: Value, phi: Value },
 }
 
-/// `f` must be in SSA form. Its blocks and edges stay as they are.
+/// `f` must be in SSA form. Its blocks and edges stay as they are. Returns `false` if it breaks off,
+/// because too many values stay live in too many blocks.
 pub fn close_loops(
     f: &mut Function,
     dominators: &Dominators,
     loops: &Loops,
     mut report: impl FnMut(Event),
-) {
+) -> bool {
+    let mut room = LiveRange::budget(f);
     let uses = Uses::new(f);
     let mut pending: VecDeque<_> = f.instructions().map(|v| (v, uses.of(v).to_vec())).collect();
     let mut next_version = SecondaryMap::<Variable, u32>::new();
     for &(variable, version) in f.versions.values().flatten() {
         next_version[variable] = next_version[variable].max(version + 1);
     }
-    let frontiers = Frontiers::new(f, dominators);
+    let mut frontiers = Frontiers::new(f, dominators);
     while let Some((value, mut outside)) = pending.pop_front() {
         let Some(from) = loops.innermost(f[value].block.unwrap()) else { continue };
         let is_inside = |block| loops.contains(from, block) || !dominators.is_reachable(block);
@@ -49,6 +51,10 @@ pub fn close_loops(
         report(Event::Escapes { value, from });
 
         let live = LiveRange::new(f, &outside, is_inside).live_in;
+        let Some(left) = room.checked_sub(live.len() + loops[from].exits.len()) else {
+            return false;
+        };
+        room = left;
         let mut phis = BTreeMap::new();
         let mut sites: VecDeque<_> = loops[from].exits.iter().map(|&e| (f[e].to, true)).collect();
         while let Some((block, is_exit)) = sites.pop_front() {
@@ -56,9 +62,10 @@ pub fn close_loops(
                 let phi = add_phi(f, block, value, phis.len(), &mut next_version);
                 phis.insert(block, phi);
                 report(Event::Placed { phi, is_exit });
-                sites.extend(frontiers.of(block).iter().map(|&join| (join, false)));
+                sites.extend(frontiers.take(block).iter().map(|&join| (join, false)));
             }
         }
+        frontiers.restore();
 
         let mut known: FxHashMap<Block, Value> = phis.iter().map(|(&b, &phi)| (b, phi)).collect();
         let mut reaching = |block: Block| {
@@ -87,6 +94,7 @@ pub fn close_loops(
         // A new phi may itself stand in a loop.
         new_uses.into_iter().rev().for_each(|next| pending.push_front(next));
     }
+    true
 }
 
 /// The `ordinal`th phi for `value`, which is at first each of its operands.

@@ -112,7 +112,7 @@ proptest! {
     #[test]
     fn phis_stand_where_assignments_meet(source in programs()) {
         let f = after(&parse(&source), promote_slots);
-        let liveness = Liveness::new(&f, Dominators::new(&f).search());
+        let liveness = Liveness::traced(&f, Dominators::new(&f).search(), |_| {}).unwrap();
         let mut live = arrivals(&f, Block::ENTRY, |_| false);
         live.insert(Block::ENTRY);
         let forms = FLAVORS.map(|flavor| after(&f, |f, tree| into_ssa(f, tree, flavor)));
@@ -139,7 +139,7 @@ proptest! {
         assert_same_runs(&original, &promoted);
         let renamed = after(&promoted, |f, tree| into_ssa(f, tree, FLAVORS[flavor]));
         for ssa in [after(&renamed, propagate_copies), renamed] {
-            let closed = after(&ssa, |f, tree| close_loops(f, tree, &Loops::new(f, tree), |_| {}));
+            let closed = after(&ssa, |f, tree| assert!(close_loops(f, tree, &Loops::new(f, tree), |_| {})));
             let split = after(&closed, |f, _| _ = split_critical_edges(f));
             let left = after(&split, |f, _| replace_phis(f, |_| {}));
             let coalesced = after(&ssa, |f, _| into_variables(f));

@@ -28,6 +28,7 @@ mod views;
 mod workspace;
 
 pub use check::check;
+pub use limits::too_many_phis;
 pub use listing::Listing;
 pub use source::Source;
 pub use subject::Subject;

@@ -7,7 +7,7 @@ use phiscope_ir::{Block, Span};
 use crate::cards;
 use crate::lesson::{Chapter, Moment, Slides};
 use crate::listing::Listing;
-use crate::page::{Ignored, KeyEntry, Panel, Prose, Sample, Section};
+use crate::page::{Content, Ignored, KeyEntry, Panel, Prose, Sample, Section};
 use crate::panels::{hint, section};
 use crate::prose::plain;
 use crate::topic::Topic;
@@ -76,6 +76,15 @@ impl Scene {
         overview.sections.push(section("", "", [hint(invitation)]));
         self.lesson.insert(0, Box::new(Slides("Overview", vec![("overview".into(), overview)])));
         self.add(Slides("Result", vec![("result".into(), result)]));
+    }
+
+    /// Says why a lesson, or a part of it, is left out for a function of this size.
+    pub fn decline(&mut self, reason: &str) {
+        self.panel.sections.push(section(
+            "Too large to step through",
+            "",
+            [Content::Paragraph(plain(reason))],
+        ));
     }
 
     pub fn explain(&mut self, glyph: Glyph, meaning: &str) {

@@ -50,3 +50,34 @@ fn a_source_past_the_limit_is_not_read() {
     assert_eq!(problems(&workspace), ["the source is over the limit of 128 MB"]);
     assert_eq!(workspace.outline().functions, []);
 }
+
+fn numbered(count: usize, line: &str) -> String {
+    (0..count).map(|n| line.replace('#', &n.to_string()) + "\n").collect()
+}
+
+/// How many reasons the lesson gives for leaving out steps, and whether it still has some.
+fn declines(workspace: &mut Workspace, view: &str, lesson: &str) -> (usize, bool) {
+    let choices = [("lesson".into(), lesson.into())].into_iter().collect();
+    let page = workspace.show(&Request { view: view.into(), choices, ..Request::default() });
+    let reasons = page.panel.sections.iter().filter(|it| it.title == "Too large to step through");
+    (reasons.count(), page.lesson.is_some())
+}
+
+#[test]
+fn every_view_shows_a_deep_nest_and_quadratic_lessons_decline() {
+    let source = numbered(600, "for (int i# = 0; i# < n; i#++)") + "s++;";
+    let workspace = &mut Workspace::open(source, Some("c"));
+    for lesson in ["construction", "why", "liveness"] {
+        assert_eq!(declines(workspace, "ssa", lesson), (1, false), "{lesson}");
+    }
+    assert_eq!(declines(workspace, "dominators", ""), (1, true));
+    for view in ["ranges", "loops", "nests", "run"] {
+        assert_eq!(declines(workspace, view, "").0, 0, "{view}");
+    }
+}
+
+#[test]
+fn closing_declines_when_many_values_stay_live() {
+    let loops = numbered(1800, "while (v# < n) v#++;") + &numbered(1800, "s += v#;");
+    assert_eq!(declines(&mut Workspace::open(loops, Some("c")), "ssa", "loop-closed"), (1, false));
+}

@@ -13,6 +13,8 @@ pub use parallel::Move;
 pub use propagate::propagate_copies;
 pub use variables::into_variables;
 
+const MOST_COMPARED: usize = 64;
+
 /// One of the moves that together assign the phis at the end of `edge`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
@@ -72,7 +74,9 @@ fn split_edge(f: &mut Function, to: Block, slot: usize) -> Block {
     let edge = f[to].preds[slot];
     let from = f[edge].from;
     let mut name = format!("{}.{}", f.block_name(from), f.block_name(to));
-    if f.successors(from).any(|other| f.block_name(other) == name) {
+    // A wide switch is not searched for the name.
+    let is_wide = f[from].succs.len() > MOST_COMPARED;
+    if is_wide || f.successors(from).any(|other| f.block_name(other) == name) {
         name += &format!(".{slot}");
     }
     let middle = f.add_block(&name);

@@ -142,6 +142,8 @@ struct Interference<'a> {
     /// Grows along each block.
     places: SecondaryMap<Value, usize>,
     ranges: FxHashMap<Value, LiveRange>,
+    /// Once the ranges have used this up, any other value is taken to be live everywhere.
+    room: usize,
 }
 
 impl<'a> Interference<'a> {
@@ -154,6 +156,7 @@ impl<'a> Interference<'a> {
             uses: Uses::new(f),
             places,
             ranges: FxHashMap::default(),
+            room: LiveRange::budget(f),
         }
     }
 
@@ -168,8 +171,15 @@ impl<'a> Interference<'a> {
 
     /// Whether `value` exists before `point`, and is needed after it.
     fn outlives(&mut self, value: Value, point: Value) -> bool {
-        let Interference { f, uses, places, ranges, .. } = self;
-        let range = ranges.entry(value).or_insert_with(|| LiveRange::of(f, uses, value));
+        let Interference { f, uses, places, ranges, room, .. } = self;
+        if *room == 0 && !ranges.contains_key(&value) {
+            return true;
+        }
+        let range = ranges.entry(value).or_insert_with(|| {
+            let range = LiveRange::of(f, uses, value);
+            *room = room.saturating_sub(range.live_in.len());
+            range
+        });
         let block = f[point].block.unwrap();
         let exists = range.live_in.contains(&block)
             || (f[value].block == f[point].block && places[value] < places[point]);

@@ -1,14 +1,16 @@
 //! SSA construction, after Cytron, Ferrante, Rosen, Wegman and Zadeck, "Efficiently Computing
 //! Static Single Assignment Form and the Control Dependence Graph" (1991).
 
+mod live;
 mod names;
 mod place;
 mod rename;
 
-use phiscope_analysis::{Dominators, Frontiers};
+use phiscope_analysis::Dominators;
 use phiscope_ir::{Block, Edge, Function, Value, Variable};
 
 pub use names::name_versions;
+use place::Sites;
 
 /// Which of the phis at the iterated frontiers are kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +68,7 @@ pub enum Event {
 /// reaches it. Blocks, edges and the ids of existing values stay as they are.
 pub fn into_ssa(f: &mut Function, dominators: &Dominators, flavor: Flavor) {
     if !f.variables.is_empty() {
-        into_ssa_traced(f, dominators, flavor, &mut |_| {});
+        construct(f, dominators, Sites::new(f, dominators, flavor), &mut |_| {});
     }
 }
 
@@ -76,19 +78,29 @@ pub fn into_ssa_traced(
     flavor: Flavor,
     report: &mut impl FnMut(Event),
 ) {
-    let frontiers = Frontiers::new(f, dominators);
-    place::place_phis(f, dominators, &frontiers, flavor, report);
+    construct(f, dominators, Sites::new(f, dominators, flavor).in_full(), report);
+}
+
+fn construct(
+    f: &mut Function,
+    dominators: &Dominators,
+    sites: Sites,
+    report: &mut impl FnMut(Event),
+) {
+    place::place_phis(f, sites, report);
     rename::rename(f, dominators, report);
     name_versions(f);
 }
 
 /// Where `flavor` would put phis, by variable.
-pub fn phi_sites(f: &Function, dominators: &Dominators, flavor: Flavor) -> Vec<(Variable, Block)> {
-    let (mut sites, frontiers) = (Vec::new(), Frontiers::new(f, dominators));
-    place::place_phis(&mut f.clone(), dominators, &frontiers, flavor, &mut |event| {
-        if let Event::Reached { variable, block, phi: Some(_) } = event {
-            sites.push((variable, block));
-        }
-    });
-    sites
+pub fn phi_sites(
+    f: &Function,
+    dominators: &Dominators,
+    flavor: Flavor,
+) -> impl Iterator<Item = (Variable, Block)> {
+    let mut sites = Sites::new(f, dominators, flavor);
+    f.variables.keys().flat_map(move |variable| {
+        let wanted = sites.of(f, variable).iter().filter(|visit| visit.has_phi);
+        Vec::from_iter(wanted.map(|visit| (variable, visit.block)))
+    })
 }

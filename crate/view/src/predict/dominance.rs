@@ -32,7 +32,7 @@ pub fn idoms(topic: &Topic) -> Paper {
 pub fn frontiers(topic: &Topic) -> Paper {
     let listing = topic.with_variables();
     let frontiers = Rc::new(Frontiers::new(&listing.function, &listing.dominators));
-    let blocks = subjects(&listing, &|block| !frontiers.of(block).is_empty());
+    let blocks = subjects(&listing, &|block| !frontiers.is_empty(block));
     (listing, blocks.into_iter().map(|block| boxed(Frontier(block, frontiers.clone()))).collect())
 }
 
@@ -199,8 +199,9 @@ impl BlockQuestion for Frontier {
     }
 
     fn moral(&self, listing: &Listing) -> Prose {
-        let joins = self.1.of(self.0).iter();
-        let edges = Vec::from_iter(joins.filter_map(|&it| dominated_arrival(listing, self.0, it)));
+        let joins = self.1.of(self.0);
+        let edges =
+            Vec::from_iter(joins.iter().filter_map(|&it| dominated_arrival(listing, self.0, it)));
         match edges.is_empty() {
             true => plain("No edge leaves the blocks that it dominates, or goes back to it."),
             false => say!(listing, "Its strict dominance ends along {edges}.", edges),

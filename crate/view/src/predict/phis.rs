@@ -32,9 +32,12 @@ struct Phis {
 
 pub fn paper(topic: &Topic) -> Paper {
     let (listing, f) = (topic.with_variables(), &topic.function);
+    if !crate::limits::can_tell_of_phis(f, &topic.dominators) {
+        return (listing, Vec::new());
+    }
     let sites = |flavor| {
         let mut sites = SecondaryMap::<Variable, Vec<Block>>::new();
-        phi_sites(f, &topic.dominators, flavor).iter().for_each(|it| sites[it.0].push(it.1));
+        phi_sites(f, &topic.dominators, flavor).for_each(|it| sites[it.0].push(it.1));
         Rc::new(sites)
     };
     let mut assigning = SecondaryMap::<Variable, Vec<Block>>::new();

@@ -25,6 +25,8 @@ use crate::{Loop, Sign};
 
 /// The prover is told of this many bounds on one loop.
 const MAX_LIMITS: usize = 4;
+/// Of more exits, none is searched for as the one that leads to a block.
+const MAX_SEARCHED_EXITS: usize = 256;
 
 impl Solver<'_> {
     /// Counts the exits that have no firm answer yet, and sums them all up.
@@ -167,7 +169,8 @@ impl Solver<'_> {
                 self.dominators.dominates(target, block)
                     && self.dominators.sole_way_in(self.f, target) == Some(exit.edge)
             };
-            let mut taken = trips.exits.iter().filter(leads_here);
+            let exits = Some(&trips.exits).filter(|it| it.len() <= MAX_SEARCHED_EXITS)?;
+            let mut taken = exits.iter().filter(leads_here);
             match &taken.next().filter(|_| taken.next().is_none())?.outcome {
                 Outcome::Leaves(count, _) => Some(count),
                 _ => None,

@@ -54,7 +54,7 @@ enum Step {
 }
 
 impl Converge {
-    pub fn new(listing: &Listing, dominance: Rc<Dominance>) -> Converge {
+    pub fn new(listing: &Listing, dominance: Rc<Dominance>) -> Option<Converge> {
         let (mut steps, mut idoms, mut sweep) = (Vec::new(), History::default(), 0);
         Dominators::traced(dominance.graph(listing), |event| match event {
             Event::Swept => {
@@ -66,8 +66,8 @@ impl Converge {
                 steps.push((sweep, Step::Changed(block)));
             }
             Event::Met { .. } => {}
-        });
-        Converge { dominance, steps, idoms }
+        })?;
+        Some(Converge { dominance, steps, idoms })
     }
 
     fn idom(&self, node: Block, step: usize) -> Option<Block> {

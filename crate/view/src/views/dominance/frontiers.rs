@@ -14,6 +14,7 @@ use crate::listing::Listing;
 use crate::page::Prose;
 use crate::panels::{Algorithm, section, table};
 use crate::prose::{Fresh, Set, say, to_text};
+use crate::scene::Scene;
 
 const FORWARD: Algorithm = Algorithm {
     credit: "Cooper, Harvey and Kennedy, 2001",
@@ -44,14 +45,20 @@ pub struct FrontierSteps {
 }
 
 impl FrontierSteps {
-    pub fn new(listing: &Listing, dominance: Rc<Dominance>) -> FrontierSteps {
-        let graph = dominance.graph(listing);
+    pub fn add_to(scene: &mut Scene, dominance: Rc<Dominance>) {
+        if !dominance.frontiers.is_listed() {
+            return scene.decline(
+                "The frontiers of this graph have too many members to add one at a time, so each \
+                 is worked out when it is needed.",
+            );
+        }
+        let graph = dominance.graph(&scene.listing);
         let (mut events, mut members) = (Vec::new(), History::default());
         Frontiers::traced(graph, &dominance.tree, |event| {
             events.push(event);
             members.record(event.block, events.len(), graph[event.edge].to);
         });
-        FrontierSteps { dominance, events, members }
+        scene.add(FrontierSteps { dominance, events, members });
     }
 
     fn frontier(&self, listing: &Listing, node: Block, step: usize) -> Prose {

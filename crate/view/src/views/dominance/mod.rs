@@ -30,8 +30,14 @@ pub fn scene(topic: &Topic) -> Scene {
     scene.panel.choice = Some(IS_BACKWARD.choice(topic));
     let d = Dominance::new(&scene.listing, IS_BACKWARD.value(topic));
     let picked = topic.picked(&scene.listing).and_then(|it| it.block(&scene.listing));
-    scene.add(Converge::new(&scene.listing, d.clone()));
-    scene.add(FrontierSteps::new(&scene.listing, d.clone()));
+    match Converge::new(&scene.listing, d.clone()) {
+        Some(sweeps) => scene.add(sweeps),
+        None => scene.decline(
+            "Sweeping takes millions of steps on this graph, so the tree comes from Lengauer and \
+             Tarjan’s algorithm, which has no lesson.",
+        ),
+    }
+    FrontierSteps::add_to(&mut scene, d.clone());
     let (result, about) = result(&scene.listing, &d, picked);
     scene.panel.sections.extend(about);
     scene.frame_with(result, "Click a block, or step forward to see how all this is found.");
@@ -69,7 +75,7 @@ fn result(listing: &Listing, d: &Dominance, picked: Option<Block>) -> (Moment, V
     moment.sections.push(section(title, d.scope(""), [tree].into_iter().chain(remark)));
     let cells = |node| {
         let idom = d.tree.idom(node).map_or(plain("–"), |idom| d.name(listing, idom));
-        let frontier = Set::of(d.frontiers.of(node), |&it| d.name(listing, it));
+        let frontier = Set::of(&*d.frontiers.of(node), |&it| d.name(listing, it));
         [d.name(listing, node), idom, say!(listing, "{frontier}", frontier)]
     };
     let head = d.either(["Block", "idom", "Frontier"], ["Block", "ipdom", "Depends on"]);

@@ -30,7 +30,7 @@ const ALGORITHM: Algorithm = Algorithm {
 pub fn scene(topic: &Topic) -> Scene {
     let (mut function, mut escapes) = (topic.renamed(Flavor::Pruned), Vec::<Escape>::new());
     let loops = Loops::new(&function, &topic.dominators);
-    close_loops(&mut function, &topic.dominators, &loops, |event| {
+    let is_closed = close_loops(&mut function, &topic.dominators, &loops, |event| {
         match (event, escapes.last_mut()) {
             (Event::Escapes { value, from }, _) => {
                 escapes.push(Escape { value, from, phis: Vec::new(), exits: 0, users: Vec::new() })
@@ -43,6 +43,14 @@ pub fn scene(topic: &Topic) -> Scene {
             (_, None) => {}
         }
     });
+    if !is_closed {
+        let mut scene = Scene::new(topic, topic.in_ssa(Flavor::Pruned), "Loop-closed SSA");
+        scene.decline(
+            "Too many values leave their loops and stay live in too many blocks. The graph shows \
+             SSA form, with its loops not closed.",
+        );
+        return scene;
+    }
     let mut scene = Scene::new(topic, topic.listing(function), "Loop-closed SSA");
     let closing = Closing::new(&scene.listing, escapes);
     scene.add(closing);

@@ -36,7 +36,13 @@ pub fn scene(topic: &Topic) -> Scene {
         return scene;
     }
     let listing = &scene.listing;
-    let flow = Flow::new(listing);
+    let Some(flow) = Flow::new(listing) else {
+        scene.decline(
+            "The live sets of all the blocks, over all the sweeps, are too large to keep. \
+             Def-use chains shows where one name is live.",
+        );
+        return scene;
+    };
     for &block in listing.dominators.order() {
         let card = &mut scene.figure.cards[block.index()];
         card.rows.insert(0, Row::default());
@@ -93,7 +99,7 @@ fn local_sets(listing: &Listing, block: Block) -> [Variables; 2] {
 }
 
 impl Flow {
-    fn new(listing: &Listing) -> Flow {
+    fn new(listing: &Listing) -> Option<Flow> {
         let (mut steps, mut sets, mut sweep) = (vec![(1, None)], History::default(), 0);
         Liveness::traced(&listing.function, listing.dominators.search(), |event| match event {
             Event::Swept => sweep += 1,
@@ -102,8 +108,8 @@ impl Flow {
                 sets.record(block, steps.len(), computed);
                 steps.push((sweep, Some(block)));
             }
-        });
-        Flow { steps, sets }
+        })?;
+        Some(Flow { steps, sets })
     }
 
     fn at(&self, block: Block, step: usize) -> Sets {

@@ -53,7 +53,11 @@ const TAKES_BACK: Control<bool> = Control {
 };
 
 pub fn scene(topic: &Topic) -> Scene {
-    let mut scene = LESSON.value(topic)(topic);
+    let mut scene = match FLAVOR.value(topic) {
+        Flavor::Pruned => None,
+        _ => too_many_joins(topic, &topic.function, &topic.dominators),
+    }
+    .unwrap_or_else(|| LESSON.value(topic)(topic));
     scene.panel.menu = Some(LESSON.choice(topic));
     if has_own_phis(&topic.function) && topic.function.language != Language::Llvm {
         // A misspelt name passes for an input, so they are listed.
@@ -97,6 +101,20 @@ fn extensible(topic: &Topic, function: Function, title: &str) -> Scene {
 /// Boxes a name that this step made.
 fn fresh_if(run: Run, is_fresh: bool) -> Run {
     if is_fresh { Run { style: Style::Fresh, ..run } } else { run }
+}
+
+/// What stands in place of a lesson that would go through too many of the φs of `unrenamed`.
+fn too_many_joins(topic: &Topic, unrenamed: &Function, dominators: &Dominators) -> Option<Scene> {
+    if crate::limits::can_tell_of_phis(unrenamed, dominators) {
+        return None;
+    }
+    let mut scene = Scene::new(topic, topic.in_ssa(Flavor::Pruned), "SSA form");
+    scene.panel.choice = flavors(topic);
+    scene.decline(
+        "The definitions of this function’s variables meet in too many places to go through \
+         them all. The graph shows the result, in pruned form.",
+    );
+    Some(scene)
 }
 
 /// A line of a list that turns to another lesson.

@@ -1,7 +1,6 @@
 //! "Why is this φ here?" and "Why is there none?", for any block and variable.
 
 use cranelift_entity::EntityRef;
-use phiscope_analysis::Liveness;
 use phiscope_analysis::paths::shortest_path;
 use phiscope_figure::{Glyph, Mark};
 use phiscope_ir::{Block, Edge, Function, Op, Value, Variable};
@@ -12,7 +11,7 @@ use super::{FLAVOR, Unrenamed, flavors, link_to, without_variables};
 use crate::lesson::{Moment, Slides};
 use crate::listing::{Listing, PICKS, Picked, phis};
 use crate::page::{Action, Content, ListItem, Prose, Section};
-use crate::panels::{Algorithm, hint, section};
+use crate::panels::{Algorithm, hint, section, window};
 use crate::prose::{Path, muted, plain, say};
 use crate::scene::Scene;
 use crate::topic::Topic;
@@ -28,8 +27,14 @@ const RULE: Algorithm = Algorithm {
     ],
 };
 
+/// Of more variables, the list has those around the one in question.
+const MAX_OFFERED: usize = 200;
+
 pub fn scene(topic: &Topic) -> Scene {
     let Unrenamed { function, dominators, remark } = Unrenamed::new(topic);
+    if let Some(scene) = super::too_many_joins(topic, &function, &dominators) {
+        return scene;
+    }
     let mut renamed = function.clone();
     into_ssa(&mut renamed, &dominators, FLAVOR.value(topic));
     let mut scene = Scene::new(topic, topic.listing(renamed), "Why this φ?");
@@ -76,7 +81,6 @@ pub struct Question<'a> {
     unrenamed: &'a Function,
     /// The variables for which minimal SSA has a phi in the block.
     joined: Vec<Variable>,
-    liveness: Liveness,
     flavor: Flavor,
     block: Block,
     variable: Variable,
@@ -86,18 +90,9 @@ impl<'a> Question<'a> {
     /// `listing` shows `unrenamed` in SSA form.
     pub fn new(topic: &Topic, listing: &'a Listing, unrenamed: &'a Function) -> Question<'a> {
         let (block, variable) = asked(topic, listing);
-        let sites = phi_sites(unrenamed, &listing.dominators, Flavor::Minimal).into_iter();
+        let sites = phi_sites(unrenamed, &listing.dominators, Flavor::Minimal);
         let joined = sites.filter(|site| site.1 == block).map(|site| site.0).collect();
-        let liveness = Liveness::new(unrenamed, listing.dominators.search());
-        Question {
-            listing,
-            unrenamed,
-            joined,
-            liveness,
-            flavor: FLAVOR.value(topic),
-            block,
-            variable,
-        }
+        Question { listing, unrenamed, joined, flavor: FLAVOR.value(topic), block, variable }
     }
 
     fn title(&self) -> String {
@@ -140,7 +135,7 @@ impl<'a> Question<'a> {
         let line = |variable| {
             let mut name = self.listing.variable(variable);
             let pick = format!("{}{PICKS}{block}", name.pick.take().unwrap_or_default());
-            let detail = match (self.phi(variable), self.joined.contains(&variable)) {
+            let detail = match (self.phi(variable), self.joined.binary_search(&variable).is_ok()) {
                 (Some(_), _) => plain("has a φ"),
                 (None, true) => muted(plain("none: dead here")),
                 (None, false) => muted(plain("none: no two values meet")),
@@ -148,7 +143,9 @@ impl<'a> Question<'a> {
             let (selected, action) = (variable == self.variable, Some(Action::Pick(pick)));
             ListItem { label: vec![name], detail, selected, action, depth: 0 }
         };
-        Content::List(self.listing.function.variables.keys().map(line).collect())
+        let shown =
+            window(self.listing.function.variables.len(), Some(self.variable.index()), MAX_OFFERED);
+        Content::List(shown.map(Variable::new).map(line).collect())
     }
 
     fn slide(&self, key: &str, line: u32, sentence: Prose, base: &Moment) -> (String, Moment) {
@@ -176,8 +173,9 @@ impl<'a> Question<'a> {
 
     fn why(&self, phi: Value) -> Vec<(String, Moment)> {
         let Question { listing, block, variable, .. } = *self;
-        let (f, arrivals) = (&listing.function, self.arrivals());
-        let mut incoming = f.incoming(phi).filter(|(edge, _)| arrivals.contains(edge));
+        let f = &listing.function;
+        let mut incoming =
+            f.incoming(phi).filter(|it| listing.dominators.is_reachable(f[it.0].from));
         let first = incoming.next().expect("a reachable block has a way in");
         let second = incoming.find(|other| other.1 != first.1).expect("a phi joins two values");
         let mut shown = Moment { row: Some(phi), ..Moment::default() };
@@ -222,14 +220,17 @@ impl<'a> Question<'a> {
     fn need(&self, phi: Value) -> (String, Moment) {
         let Question { listing, unrenamed: f, block, variable, .. } = *self;
         let mut moment = Moment { row: Some(phi), ..Moment::default() };
-        if !self.liveness.is_live_in(block, variable) {
-            let template = "No path from here reads {variable} before assigning it, so no instruction needs {phi}. Pruned SSA leaves this φ out.";
-            return self.slide("need", 5, say!(listing, template, variable, phi), &moment);
-        }
         let reads = |block| self.access(block).is_some_and(|it| f[it].op == Op::Get(variable));
         let onward =
             || shortest_path(f, block, |edge| reads(f[edge].to), |it| self.access(it).is_none());
-        let path = if reads(block) { Vec::new() } else { onward().unwrap_or_default() };
+        let path = match self.access(block) {
+            Some(_) => reads(block).then(Vec::new),
+            None => onward(),
+        };
+        let Some(path) = path else {
+            let template = "No path from here reads {variable} before assigning it, so no instruction needs {phi}. Pruned SSA leaves this φ out.";
+            return self.slide("need", 5, say!(listing, template, variable, phi), &moment);
+        };
         let reader = path.last().map_or(block, |&edge| f[edge].to);
         moment.edges.extend(path.iter().map(|&edge| (edge, Mark::Marked)));
         moment.tints.extend(self.access(reader).map(|read| (read, 0)));
@@ -266,7 +267,7 @@ impl<'a> Question<'a> {
                 "{block} can be entered by only one edge, so only one value of {variable} arrives and there is nothing to choose.",
                 1,
             ),
-            _ if !self.joined.contains(&variable) => {
+            _ if self.joined.binary_search(&variable).is_err() => {
                 moment.blocks.extend(idom.map(|idom| (idom, Mark::Marked)));
                 (
                     "Every path to {block} comes from {idom}, and nothing on the way assigns {variable}, so each edge brings the same value.",

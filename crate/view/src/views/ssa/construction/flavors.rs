@@ -33,7 +33,7 @@ pub struct Flavors {
 
 impl Flavors {
     pub fn new(f: &Function, dominators: &Dominators, shown: Flavor) -> Flavors {
-        let sites = |flavor| phi_sites(f, dominators, flavor).into_iter();
+        let sites = |flavor| phi_sites(f, dominators, flavor);
         let pruned: FxHashSet<Site> = sites(Flavor::Pruned).collect();
         let dead = sites(Flavor::Minimal).filter(|site| !pruned.contains(site)).collect();
         Flavors { shown, dead, semi_pruned: sites(Flavor::SemiPruned).collect(), pruned }

@@ -15,7 +15,7 @@ use phiscope_ir::{Block, Op, Value};
 use phiscope_transform::ssa::into_ssa_traced;
 
 use super::why::Question;
-use super::{FLAVOR, PIS, Unrenamed, extensible, without_variables};
+use super::{FLAVOR, PIS, Unrenamed, extensible, too_many_joins, without_variables};
 use crate::lesson::Chapter;
 use crate::listing::{Line, Listing, Name, Picked, Token};
 use crate::page::{self, Font, Tone};
@@ -30,6 +30,9 @@ const NOTE_WIDTH: i32 = 170;
 
 pub fn scene(topic: &Topic) -> Scene {
     let Unrenamed { function: unrenamed, dominators, remark } = Unrenamed::new(topic);
+    if let Some(scene) = too_many_joins(topic, &unrenamed, &dominators) {
+        return scene;
+    }
     let mut function = unrenamed.clone();
     let (flavor, mut events) = (FLAVOR.value(topic), Vec::new());
     let flavors = Rc::new(Flavors::new(&function, &dominators, flavor));
@@ -75,7 +78,7 @@ pub fn scene(topic: &Topic) -> Scene {
     } else {
         if has_variables {
             scene.add(definitions);
-            scene.add(FrontierSteps::new(&scene.listing, dominance));
+            FrontierSteps::add_to(&mut scene, dominance);
         }
         scene.add(pis);
         scene.add(placement);

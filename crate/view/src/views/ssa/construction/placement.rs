@@ -153,7 +153,7 @@ impl Placement {
                 6,
             ),
         };
-        let frontier = Set::of(frontier, |&it| it);
+        let frontier = Set::of(&*frontier, |&it| it);
         let mut sentence =
             say!(listing, template, block, variable, frontier, placed, dead, phi = Fresh("φ"));
         if step.added > 0 {
@@ -170,7 +170,7 @@ impl Placement {
     fn frontiers(&self, listing: &Listing, current: Option<Block>) -> Section {
         let d = &self.dominance;
         let cells = |block| {
-            let frontier = Set::of(d.frontiers.of(block), |&it| it);
+            let frontier = Set::of(&*d.frontiers.of(block), |&it| it);
             [d.name(listing, block), say!(listing, "{frontier}", frontier)]
         };
         section("Dominance frontiers", "", [table(["Block", "Frontier"], &d.nodes, current, cells)])
@@ -209,7 +209,8 @@ impl Chapter for Placement {
         let step = &self.steps[step];
         let (sentence, line) = self.tell(listing, step);
         let waiting = &self.queue[step.waiting.clone()];
-        let frontier = step.taken.map_or(&[][..], |block| self.dominance.frontiers.of(block));
+        let frontier =
+            step.taken.map(|block| self.dominance.frontiers.of(block)).unwrap_or_default();
         let blocks = (waiting.iter().map(|&block| (block, Mark::Marked)))
             .chain(frontier.iter().map(|&block| (block, Mark::Contrasted)))
             .chain(step.taken.map(|block| (block, Mark::Current)));

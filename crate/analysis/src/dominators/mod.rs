@@ -1,5 +1,7 @@
 //! The dominator tree, after Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm".
 
+mod semi;
+
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use phiscope_ir::{Block, Edge, Function};
@@ -9,6 +11,14 @@ use crate::DepthFirst;
 /// In an irreducible graph a change may have to travel against the order, one block a sweep. So
 /// after this many, sweeps go to and fro.
 const ONE_WAY_SWEEPS: usize = 4;
+
+/// How many blocks the sweeps may visit or climb past: some for each edge, and for a lesson some
+/// more. On a ladder or a tangle they would take quadratic time.
+const WORK_PER_EDGE: usize = 16;
+const TRACED_WORK: usize = 1 << 22;
+
+/// Each reachable block's immediate dominator; the entry's is itself.
+type Idoms = SecondaryMap<Block, PackedOption<Block>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -38,20 +48,38 @@ impl Dominators {
     pub fn new(f: &Function) -> Dominators {
         // One sweep settles a reducible graph. A second would climb from each latch to its header
         // only to see that, which in a deep nest takes quadratic time.
-        let tree = Dominators::swept(f, 1, |_| {});
-        let is_settled = |edge| !tree.search.is_retreating(f, edge) || tree.is_back_edge(f, edge);
-        if f.edges.keys().all(is_settled) { tree } else { Dominators::traced(f, |_| {}) }
+        let is_settled = |tree: &Dominators| {
+            let mut retreating = f.edges.keys().filter(|&edge| tree.search.is_retreating(f, edge));
+            retreating.all(|edge| tree.is_back_edge(f, edge))
+        };
+        (Dominators::swept(f, 1, 0, |_| {}).filter(is_settled))
+            .unwrap_or_else(|| Dominators::by_semidominators(f))
     }
 
-    pub fn traced(f: &Function, report: impl FnMut(Event)) -> Dominators {
-        Dominators::swept(f, usize::MAX, report)
+    /// `None` if the sweeps take too long, and so break off.
+    pub fn traced(f: &Function, report: impl FnMut(Event)) -> Option<Dominators> {
+        Dominators::swept(f, usize::MAX, TRACED_WORK, report)
     }
 
-    fn swept(f: &Function, most_sweeps: usize, report: impl FnMut(Event)) -> Dominators {
+    pub fn by_semidominators(f: &Function) -> Dominators {
+        Dominators::with(f, DepthFirst::new(f), &semi::idoms(f))
+    }
+
+    fn swept(
+        f: &Function,
+        most_sweeps: usize,
+        more_work: usize,
+        report: impl FnMut(Event),
+    ) -> Option<Dominators> {
         let search = DepthFirst::new(f);
+        let work = more_work + WORK_PER_EDGE * f.edges.len();
+        let idoms = converge(f, &search, most_sweeps, work, report)?;
+        Some(Dominators::with(f, search, &idoms))
+    }
+
+    fn with(f: &Function, search: DepthFirst, idoms: &Idoms) -> Dominators {
         let mut nodes = SecondaryMap::<Block, Node>::new();
         nodes.resize(f.blocks.len());
-        let idoms = converge(f, &search, most_sweeps, report);
         for block in f.blocks.keys().rev().filter(|&block| block != Block::ENTRY) {
             if let Some(idom) = idoms[block].expand() {
                 nodes[block].idom = idom.into();
@@ -111,6 +139,12 @@ impl Dominators {
         self.is_reachable(block).then_some(self.nodes[block].number)
     }
 
+    /// The numbers of the blocks that it dominates.
+    pub fn subtree(&self, block: Block) -> std::ops::Range<u32> {
+        let Node { number, size, .. } = self.nodes[block];
+        number..number + size
+    }
+
     /// `block`, then each of its dominators up to the entry.
     pub fn ancestors(&self, block: Block) -> impl Iterator<Item = Block> {
         std::iter::successors(Some(block), |&block| self.idom(block))
@@ -134,19 +168,19 @@ impl Dominators {
     }
 }
 
-/// Each reachable block's immediate dominator; the entry's is itself.
 fn converge(
     f: &Function,
     search: &DepthFirst,
     most_sweeps: usize,
+    most_work: usize,
     mut report: impl FnMut(Event),
-) -> SecondaryMap<Block, PackedOption<Block>> {
-    let mut idoms = SecondaryMap::<Block, PackedOption<Block>>::with_capacity(f.blocks.len());
+) -> Option<Idoms> {
+    let mut idoms = Idoms::with_capacity(f.blocks.len());
     idoms[Block::ENTRY] = Block::ENTRY.into();
     // Marks the blocks that the current meeting has climbed past, so that a join with many
     // predecessors climbs each part of the tree once.
     let mut climbed = SecondaryMap::<Block, usize>::with_capacity(f.blocks.len());
-    let mut meeting = 0;
+    let (mut meeting, mut work) = (0, 0);
     let (mut order, mut sweeps, mut settled) = (search.order()[1..].to_vec(), 0, false);
     while !settled && sweeps < most_sweeps {
         (sweeps, settled) = (sweeps + 1, true);
@@ -160,18 +194,22 @@ fn converge(
                 while finger != met && climbed[finger] != meeting {
                     let is_lower = search.rank(finger) > search.rank(met);
                     let lower = if is_lower { &mut finger } else { &mut met };
-                    climbed[*lower] = meeting;
+                    (climbed[*lower], work) = (meeting, work + 1);
                     *lower = idoms[*lower].unwrap();
                 }
                 met
             };
             let known = f.predecessors(block).filter(|&pred| idoms[pred].is_some());
             let idom = known.reduce(meet).expect("the search came from a predecessor");
+            work += f[block].preds.len();
+            if work > most_work {
+                return None;
+            }
             let changed = idoms[block] != idom.into();
             idoms[block] = idom.into();
             settled &= !changed;
             report(Event::Met { block, idom, changed });
         }
     }
-    idoms
+    Some(idoms)
 }
