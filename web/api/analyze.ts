@@ -1,5 +1,6 @@
 // The npm package's `analyze()`, for browsers and Node. See docs/api.md.
 
+import { reasonFor } from "../core/memory";
 import { packed, unpack } from "../core/packing/fast";
 import { inlined } from "../core/packing/inlined";
 import type { FunctionReport, Options, Problem } from "../generated/core";
@@ -47,7 +48,7 @@ const OPTIONS: string[] = [
   "dependences",
 ] satisfies (keyof Options)[];
 
-let loaded: Promise<unknown> | undefined;
+let loaded: Promise<{ memory: WebAssembly.Memory }> | undefined;
 
 /**
  * The blocks, loops, recurrences, trip counts and ranges of each function of `source`.
@@ -62,8 +63,13 @@ export async function analyze(source: string, options: Options = {}): Promise<Re
     throw new TypeError(`the options must be an object with no keys but ${OPTIONS.join(", ")}`);
   }
   loaded ??= init({ module_or_path: unpack(inlined(packed)) });
-  await loaded;
-  const answer: Report & { problems: Problem[] } = JSON.parse(analyzeInCore(source, options));
+  const { memory } = await loaded;
+  let answer: Report & { problems: Problem[] };
+  try {
+    answer = JSON.parse(analyzeInCore(source, options));
+  } catch (cause) {
+    throw new Error(reasonFor(cause, memory), { cause });
+  }
   const { problems, ...report } = answer;
   const [first, ...rest] = placed(source, problems);
   if (first) throw new SourceError([first, ...rest], report);

@@ -7,12 +7,12 @@ export type Remote<T extends Methods> = {
   [Name in keyof T]: (...args: Parameters<T[Name]>) => Promise<Awaited<ReturnType<T[Name]>>>;
 };
 
-export function expose(methods: Methods): void {
+export function expose(methods: Methods, describe: (error: unknown) => string): void {
   self.onmessage = async ({ data: [id, name, args] }: MessageEvent<[number, string, never[]]>) => {
     try {
       self.postMessage([id, { value: await methods[name]?.(...args) }]);
     } catch (error) {
-      self.postMessage([id, { error: error instanceof Error ? error.message : String(error) }]);
+      self.postMessage([id, { error: describe(error) }]);
     }
   };
 }

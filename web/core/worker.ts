@@ -12,7 +12,10 @@ import type {
 } from "../generated/core";
 import { initSync, Workspace } from "../generated/core";
 import { expose } from "./calls";
+import { reasonFor } from "./memory";
 import { unpack } from "./packing/fast";
+
+let memory: WebAssembly.Memory | undefined;
 
 /** Where a text is open. */
 export type Slot = number;
@@ -22,7 +25,7 @@ const at = (slot: Slot): Workspace => slots.get(slot) as Workspace;
 const core = {
   /** Nothing else may be called until this resolves. */
   async ready(packed: Uint8Array<ArrayBuffer>): Promise<void> {
-    initSync({ module: await unpack(packed) });
+    memory = initSync({ module: await unpack(packed) }).memory;
   },
   open(slot: Slot, text: string, language: string | undefined): Outline {
     core.close(slot);
@@ -41,4 +44,4 @@ const core = {
 };
 
 export type Core = typeof core;
-expose(core);
+expose(core, (error) => reasonFor(error, memory));
