@@ -80,6 +80,7 @@ const tasks = {
     tasks["bench-layout"]();
     tasks["bench-graph"]();
     tasks["bench-open"]();
+    tasks["bench-growth"]();
     tasks["bench-app"]();
     tasks["bench-element"]();
   },
@@ -99,6 +100,10 @@ const tasks = {
     drive("Drawing beside iongraph", "node", ["tests/browser/bench-graph.mjs"]);
   },
   "bench-open": () => drive("Timing a new text", "node", ["tests/browser/bench-open.mjs"]),
+  "bench-growth"() {
+    buildCore(options);
+    run("node", ["tests/bench/growth.mjs", ...args]);
+  },
   "bench-record": () => run("node", ["tests/bench/record.mjs", ...args]),
   compare: () => run("node", ["tests/bench/compare.mjs", ...args]),
   "bench-app": () => drive("Timing the app", "node", ["tests/browser/bench.mjs"]),
