@@ -70,10 +70,14 @@ fn every_view_shows_a_deep_nest_and_quadratic_lessons_decline() {
     for lesson in ["construction", "why", "liveness"] {
         assert_eq!(declines(workspace, "ssa", lesson), (1, false), "{lesson}");
     }
-    assert_eq!(declines(workspace, "dominators", ""), (1, true));
-    for view in ["ranges", "loops", "nests", "run"] {
+    for view in ["dominators", "ranges", "loops", "nests", "run"] {
         assert_eq!(declines(workspace, view, "").0, 0, "{view}");
     }
+}
+
+#[test]
+fn the_frontiers_of_a_deep_nest_are_shown_without_their_steps() {
+    assert_eq!(declines(&mut Workspace::open(nest(400), None), "dominators", ""), (1, true));
 }
 
 #[test]
