@@ -122,7 +122,7 @@ fn deep_nesting_is_a_fault_or_is_skipped_and_never_overflows_the_stack() {
         faults(&source, &parse(&source, Language::Llvm))
     };
     let slot = format!("%a = alloca {}", nest("[1 x ", "i8", "]"));
-    assert_eq!(check(slot), "2:513: types nest more than 100 deep here\n");
+    assert_eq!(check(slot), "2:5138: types nest over the limit of 1024 deep here\n");
     let load = format!("%a = load i8, ptr {}", nest("getelementptr (i8, ptr ", "@g", ", i64 1)"));
     assert_eq!(check(load), "");
 
