@@ -1,5 +1,7 @@
 // Calls between the page and the worker. A library for this would be a tenth of the element's script.
 
+import { reasonFor } from "./memory";
+
 type Methods = Record<string, (...args: never[]) => unknown>;
 type Reply = { value: unknown } | { error: string };
 
@@ -7,12 +9,12 @@ export type Remote<T extends Methods> = {
   [Name in keyof T]: (...args: Parameters<T[Name]>) => Promise<Awaited<ReturnType<T[Name]>>>;
 };
 
-export function expose(methods: Methods, describe: (error: unknown) => string): void {
+export function expose(methods: Methods, memory?: () => WebAssembly.Memory | undefined): void {
   self.onmessage = async ({ data: [id, name, args] }: MessageEvent<[number, string, never[]]>) => {
     try {
       self.postMessage([id, { value: await methods[name]?.(...args) }]);
     } catch (error) {
-      self.postMessage([id, { error: describe(error) }]);
+      self.postMessage([id, { error: reasonFor(error, memory?.()) }]);
     }
   };
 }

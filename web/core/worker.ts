@@ -12,7 +12,6 @@ import type {
 } from "../generated/core";
 import { initSync, Workspace } from "../generated/core";
 import { expose } from "./calls";
-import { reasonFor } from "./memory";
 import { unpack } from "./packing/fast";
 
 let memory: WebAssembly.Memory | undefined;
@@ -44,4 +43,4 @@ const core = {
 };
 
 export type Core = typeof core;
-expose(core, (error) => reasonFor(error, memory));
+expose(core, () => memory);
