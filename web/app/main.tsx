@@ -17,13 +17,14 @@ document.head.append(Object.assign(document.createElement("style"), { textConten
 
 async function start(): Promise<void> {
   const { title = "", text = "", view = "" } = examples[0] ?? {};
-  const [theme, drafts, pane, place, link] = await Promise.all([
+  const [theme, drafts, pane, place] = await Promise.all([
     loadTheme(),
     Drafts.load({ name: title, text, edited: false }),
     remembered<Pane>("source-pane.v1", { collapsed: false }),
     remembered("place.v1", { function: 0, view, asWritten: false, choices: {} }),
-    linkInAddress(),
   ]);
+  // Only now, as the address may have changed while the storage was opened.
+  const link = await linkInAddress();
   const session = new Session();
   session.ask(place.value);
   session.request.subscribe(({ function: index, view, asWritten }) => {
