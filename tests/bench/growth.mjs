@@ -43,7 +43,9 @@ function cells(small, large) {
 
 /** The whole visit, and the lesson that grows most among those that take a thirtieth of it. */
 function page(paths) {
-  const { status, stdout } = spawnSync("node", ["tests/bench/page.mjs", ...paths]);
+  // The optimising compiler's threads would count towards whatever runs meanwhile.
+  const flags = ["--liftoff", "--no-wasm-tier-up", "--no-wasm-dynamic-tiering"];
+  const { status, stdout } = spawnSync("node", [...flags, "tests/bench/page.mjs", ...paths]);
   if (status !== 0) return [...cells(), ""];
   const [small, large] = JSON.parse(stdout);
   const whole = ({ seconds, megabytes }) => ({
