@@ -15,6 +15,7 @@ const nested = ([, before, left, middle, right, after], depth) =>
 
 test("the app reads and draws every nest at the limit", async ({ app, page }) => {
   test.slow();
+  await app.view("Graph");
   for (const [index, nest] of [...nests, ...chains].entries()) {
     await app.open(`nest${index}.${nest[0] === "llvm" ? "ll" : nest[0]}`, nested(nest, 1000));
     await expect(page.locator("body"), nested(nest, 1)).toHaveAttribute("data-status", "idle");
