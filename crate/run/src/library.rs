@@ -80,12 +80,10 @@ impl Machine<'_> {
             }
             ("memset", &[to, byte, size, ..]) => {
                 memory.fill(to.address()?, byte.int()? as u8, size.address()?)?;
-                self.charge(size.address()?);
                 to.int()?
             }
             ("memcpy" | "memmove", &[to, from, size, ..]) => {
                 memory.copy(to.address()?, from.address()?, size.address()?)?;
-                self.charge(size.address()?);
                 to.int()?
             }
             ("scanf" | "__isoc99_scanf" | "__isoc23_scanf", &[format, ref rest @ ..]) => {
@@ -108,23 +106,16 @@ impl Machine<'_> {
             ("abort" | "trap", _) => return Err(Reason::Abort),
             ("__assert_fail", _) => return Err(Reason::AssumptionFailed),
             _ => match strings::call(short, arguments, memory)? {
-                Some((result, bytes)) => {
-                    self.charge(bytes);
-                    result
-                }
+                Some(result) => result,
                 None if self.options.skip_unknown_calls => return Ok(Datum::Undefined),
                 None => return Err(Reason::UnknownFunction(name.into())),
             },
         };
+        self.charge();
         if self.output.len() > self.options.memory {
             return Err(Reason::OutOfMemory);
         }
         Ok(ty.width().map_or(Datum::Undefined, |width| Datum::Int(width.wrap(result))))
-    }
-
-    /// Counts work on `bytes` of memory against the budget of steps.
-    fn charge(&mut self, bytes: u64) {
-        self.steps_left = self.steps_left.saturating_sub(bytes / 64);
     }
 }
 

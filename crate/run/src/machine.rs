@@ -87,6 +87,10 @@ impl<'m> Machine<'m> {
         self.options.steps - self.steps_left
     }
 
+    pub(crate) fn charge(&mut self) {
+        self.steps_left = self.steps_left.saturating_sub(self.memory.take_work());
+    }
+
     /// Reads a scalar from memory, as a load would.
     pub fn load(&self, address: Datum, ty: Type) -> Result<Datum, Reason> {
         self.memory.load(address.address()?, ty)
@@ -104,6 +108,7 @@ impl<'m> Machine<'m> {
         self.callers.clear();
         self.registers.clear();
         self.free_slots(0);
+        self.memory.take_work();
         let mut frame = self.new_frame(function);
         let started = self.enter(&frame, function.inputs(), arguments, observer);
         started.and_then(|()| self.run(&mut frame, observer)).map_err(|reason| {

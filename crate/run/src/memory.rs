@@ -4,6 +4,7 @@
 //! bits are the object's generation, its index, and an offset that starts half-way up its range,
 //! so that stepping just outside an object does not land in another.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use phiscope_ir::Type;
@@ -13,6 +14,8 @@ use crate::{Datum, Reason};
 const OFFSET_BITS: u32 = 34;
 const INDEX_BITS: u32 = 21;
 const START: u64 = 1 << (OFFSET_BITS - 1);
+/// How many bytes can be filled or copied in about the time of one instruction.
+const BYTES_PER_STEP: u64 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -42,6 +45,8 @@ pub struct Memory {
     objects: Vec<Object>,
     free: Vec<usize>,
     available: usize,
+    /// In steps, since it was last taken.
+    work: Cell<u64>,
 }
 
 /// The bytes that a scalar takes.
@@ -56,6 +61,12 @@ pub fn size_of(ty: Type) -> Result<usize, Reason> {
 impl Memory {
     pub fn new(available: usize) -> Memory {
         Memory { available, ..Memory::default() }
+    }
+
+    /// What the work on whole objects and strings counts for against the budget of steps. An object
+    /// is paid for when it is freed, as only then can the work of making it be repeated.
+    pub fn take_work(&self) -> u64 {
+        self.work.take()
     }
 
     /// What an object of `size` bytes counts for.
@@ -81,7 +92,8 @@ impl Memory {
 
     pub fn allocate_zeroed(&mut self, size: u128, kind: Kind) -> Result<u64, Reason> {
         let address = self.allocate(size, kind)?;
-        self.fill(address, 0, size as u64)?;
+        let (index, _) = self.locate(address)?;
+        self.objects[index].bytes.fill((0, State::Set));
         Ok(address)
     }
 
@@ -91,7 +103,9 @@ impl Memory {
         if object.kind != kind || offset != 0 {
             return Err(Reason::InvalidFree);
         }
-        self.available += Self::cost(std::mem::take(&mut object.bytes).len());
+        let size = std::mem::take(&mut object.bytes).len();
+        self.available += Self::cost(size);
+        *self.work.get_mut() += size as u64 / BYTES_PER_STEP;
         object.kind = Kind::Freed;
         // An index whose generations are used up is retired, so a stale address never revives.
         if object.generation < u8::MAX {
@@ -152,6 +166,7 @@ impl Memory {
 
     fn write(&mut self, address: u64, size: u64) -> Result<&mut [(u8, State)], Reason> {
         let (index, range) = self.range(address, size)?;
+        *self.work.get_mut() += size / BYTES_PER_STEP;
         match &mut self.objects[index] {
             Object { kind: Kind::Constant, .. } => Err(Reason::ReadOnly),
             object => Ok(&mut object.bytes[range]),
@@ -212,6 +227,7 @@ impl Memory {
                 byte => text.push(byte as u8),
             }
         }
+        self.work.update(|work| work + text.len() as u64);
         Ok(text)
     }
 }

@@ -41,6 +41,8 @@ impl Machine<'_> {
             }
         }
         self.globals = addresses;
+        // They were there before the run.
+        self.memory.take_work();
         Ok(())
     }
 
@@ -61,6 +63,7 @@ impl Machine<'_> {
                 let size = count.saturating_mul(size.into());
                 let address = self.memory.allocate(size, Kind::Stack)?;
                 self.slots.push(address);
+                self.charge();
                 Ok(Datum::Int(address.into()))
             }
             (Op::Address, [base, pairs @ ..]) => {
@@ -94,6 +97,7 @@ impl Machine<'_> {
                     (Datum::Struct(copy), Type::Other(size)) => {
                         self.memory.copy(address.address()?, copy, size.into())?;
                         self.memory.free(copy, Kind::Heap)?;
+                        self.charge();
                     }
                     (_, ty) => self.memory.store(address.address()?, datum, ty)?,
                 }

@@ -4,23 +4,17 @@ use crate::format::printf;
 use crate::memory::{Kind, Memory};
 use crate::{Datum, Reason};
 
-/// The result and the number of bytes worked on, or `None` if `name` is not one of these.
-pub fn call(
-    name: &str,
-    arguments: &[Datum],
-    memory: &mut Memory,
-) -> Result<Option<(u128, u64)>, Reason> {
+/// The result, or `None` if `name` is not one of these.
+pub fn call(name: &str, arguments: &[Datum], memory: &mut Memory) -> Result<Option<u128>, Reason> {
     if let &[Datum::Int(code)] = arguments
         && let Some(result) = classify(name, code)
     {
-        return Ok(Some((result, 0)));
+        return Ok(Some(result));
     }
-    let mut bytes = 0;
-    let mut prefix = |memory: &Memory, text: Datum, limit: u64| {
-        let text = memory.string(text.address()?, limit.try_into().unwrap_or(usize::MAX));
-        text.inspect(|text| bytes += 64 * text.len() as u64)
+    let prefix = |memory: &Memory, text: Datum, limit: u64| {
+        memory.string(text.address()?, limit.try_into().unwrap_or(usize::MAX))
     };
-    let mut string = |memory: &Memory, text| prefix(memory, text, u64::MAX);
+    let string = |memory: &Memory, text| prefix(memory, text, u64::MAX);
     let put = |memory: &mut Memory, to: u64, mut text: Vec<u8>| {
         text.push(0);
         memory.store_bytes(to, &text).map(|()| u128::from(to))
@@ -80,7 +74,7 @@ pub fn call(
         }
         _ => return Ok(None),
     };
-    Ok(Some((result, bytes)))
+    Ok(Some(result))
 }
 
 fn classify(name: &str, code: u128) -> Option<u128> {

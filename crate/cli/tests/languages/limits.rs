@@ -2,7 +2,7 @@
 
 use phiscope_ir::Language;
 
-use crate::{outcome_in_every_form, read, read_clean};
+use crate::{outcome, outcome_in_every_form, read, read_clean};
 
 /// As much as WebAssembly has. An unoptimised build needs far more of it than the product does.
 const STACK: usize = 1 << 20;
@@ -97,4 +97,29 @@ fn long_chains_are_not_nests() {
     read_clean(&(numbered("if (x == N) y = N; else ") + ";"), Language::C);
     read_clean(&format!("switch (x) {{ {} y = 1; }}", numbered("case N: ")), Language::C);
     read_clean(&format!("int a[] = {{ {} }};", numbered("N, ")), Language::C);
+}
+
+#[test]
+fn work_on_large_objects_uses_up_the_steps() {
+    let before =
+        "struct big { char a[64000]; } x, y; void local(void) { char a[64000]; a[0] = 1; }";
+    for work in [
+        "free(malloc(64000));",
+        "free(calloc(64000, 1));",
+        "p = realloc(p, 64000);",
+        "local();",
+        "char a[n]; a[0] = 1;",
+        "x = y;",
+        "memset(p, 1, n);",
+        "strncpy(p, \"\", n);",
+    ] {
+        let start = "int n = 64000; char *p = malloc(n);";
+        let run = |trips| {
+            let main =
+                format!("int main() {{ {start} for (int i = 0; i < {trips}; i++) {{ {work} }} }}");
+            outcome(&read_clean(&format!("{before} {main}"), Language::C), 20_000).unwrap()
+        };
+        assert_eq!(run(2), "returns 0\n", "{work}");
+        assert!(run(100).contains("used up its steps"), "{work}");
+    }
 }
