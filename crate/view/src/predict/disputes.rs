@@ -37,7 +37,7 @@ pub struct Search<'a> {
     reading: &'a Reading,
     /// The printed solution. It ignores overflow that is undefined, and so may an answer.
     solution: &'a (Answer<'a>, Reading),
-    /// First those that the two formulas name, and then those that only limit the trips.
+    /// First those that the two formulas name, and then those that only limit where they apply.
     pub symbols: Vec<Value>,
     pub named: usize,
     pub loops: Vec<Loop>,
@@ -72,6 +72,7 @@ impl<'a> Search<'a> {
         };
         add(vec![quantity.formula(listing).0]);
         let named = add(reading.values().iter().filter_map(|&it| evolutions.of(it)).collect());
+        add(quantity.premises());
         add(loops.iter().filter_map(|&id| most_trips(listing, id)).collect());
         let (seen, starts, disputes) = Default::default();
         Search {
@@ -223,6 +224,11 @@ impl<'a> Search<'a> {
     }
 
     fn number_of(&self, value: Value) -> Option<u128> {
+        // Past its own loop, what `value` copies is a symbol, whatever formula it has within.
+        let origin = self.state.listing.origins().of(value);
+        if self.symbols.contains(&origin) {
+            return self.state.values[origin];
+        }
         self.evaluate(self.state.listing.evolutions().of(value)?)
     }
 

@@ -251,6 +251,10 @@ impl Quantity for Trips {
         (e, listing.evolutions().algebra.width(self.count.wrapped))
     }
 
+    fn premises(&self) -> Vec<Expr> {
+        self.count.premises.conditions.iter().flat_map(|it| [it.left, it.right]).collect()
+    }
+
     fn observed(&self, state: &State, event: Event) -> Option<i128> {
         const SHORT: i128 = 1 << 20;
         let (f, loops) = (&state.listing.function, &state.listing.loops);

@@ -31,6 +31,11 @@ pub trait Quantity {
     /// What the analysis makes of it, and the width at which it wraps.
     fn formula(&self, listing: &Listing) -> (Expr, Width);
 
+    /// The sides of the conditions on which that holds.
+    fn premises(&self) -> Vec<Expr> {
+        Vec::new()
+    }
+
     /// That formula as the page writes it.
     fn solution(&self, listing: &Listing) -> Prose;
 

@@ -86,3 +86,30 @@ fn each_solution_to_each_example_is_accepted() {
     }
     assert_eq!(kinds.len(), 12);
 }
+
+#[test]
+fn an_answer_may_name_what_an_earlier_loop_left() {
+    let first = "int g(int); void f(int n) { do n = g(n) + 1; while (g(n));";
+    for (second, key, right, wrong) in [
+        ("do n += 3; while (g(n));", "chain/n3", "{n2,+,3}", "{n2+1,+,3}"),
+        ("for (int i = 0; i < n; i++);", "trips/L2", "max(n2, 0)", "max(n2, 0) + 1"),
+    ] {
+        let mut student = Student::new(&format!("{first} {second} }}"), key);
+        let key = student.quiz().key;
+        assert_eq!(student.check(&key, right).0, ReplyKind::Right, "{key}");
+        assert_eq!(student.check(&key, wrong).0, ReplyKind::Wrong, "{key}");
+    }
+}
+
+#[test]
+fn a_count_too_long_to_run_is_accepted() {
+    let source = "@main(n: int) { one: int = const 1; i: int = const 2;
+        .head: more: bool = lt i n; br more .body .done;
+        .body: print unset; unset: int = id i; i: int = sub i one; jmp .head; .done: }";
+    let mut student = Student::new(source, "trips");
+    let key = student.quiz().key;
+    let solution = student.solution(&key);
+    let (verdict, why) = student.check(&key, &solution);
+    assert_eq!(verdict, ReplyKind::Right, "{solution}: {why}");
+    assert_ne!(student.check(&key, "9223372036854775812").0, ReplyKind::Right);
+}
