@@ -35,8 +35,7 @@ fn describe<'a>(source: &'a Source, diagnostic: &'a Diagnostic) -> Group<'a> {
     let (before, after) = source.text.split_at(diagnostic.span.start as usize);
     let line_start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
     let line_end = before.len() + after.find(['\n', '\r']).unwrap_or(after.len());
-    let lone_returns = before.split('\r').skip(1).filter(|rest| !rest.starts_with('\n')).count();
-    let number = 1 + before.matches('\n').count() + lone_returns;
+    let number = 1 + phiscope_ir::line_ends(before).count();
 
     let title = Level::ERROR.primary_title(&diagnostic.message);
     if line_end - line_start > LONGEST_LINE {

@@ -16,5 +16,5 @@ pub use function::{
 };
 pub use module::{Content, Global, Language, Module};
 pub use op::{BinaryOp, CastOp, Flags, FloatOp, FloatPredicate, Intrinsic, Op, Predicate};
-pub use source::{Diagnostic, Span, Statement, StatementKind};
+pub use source::{Diagnostic, Span, Statement, StatementKind, line_ends};
 pub use types::{Type, Width};

@@ -35,6 +35,12 @@ impl From<Range<usize>> for Span {
     }
 }
 
+/// Where each line ends: at a line feed, or at a carriage return without one.
+pub fn line_ends(text: &str) -> impl Iterator<Item = usize> {
+    let ends = text.match_indices(['\n', '\r']).map(|(at, _)| at);
+    ends.filter(|&at| !text[at..].starts_with("\r\n"))
+}
+
 /// A statement of C, for a rewrite that keeps the source's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Statement {

@@ -24,7 +24,7 @@ impl Source {
 
     /// Counts from 1.
     pub fn line(&self, byte: u32) -> usize {
-        let ends = || self.text.match_indices('\n').map(|(at, _)| at as u32).collect();
+        let ends = || phiscope_ir::line_ends(&self.text).map(|at| at as u32).collect();
         self.line_ends.get_or_init(ends).partition_point(|&end| end < byte) + 1
     }
 }

@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use expect_test::expect_file;
-use phiscope_ir::{Flags, Language};
+use phiscope_ir::{Flags, Language, line_ends};
 use phiscope_parse::recognize;
 use phiscope_transform::Flavor;
 
@@ -16,8 +16,8 @@ const FOLDERS: &[&str] = &["public/examples", "tests/c", "tests/notation", "test
 fn report(source: &str, language: Language) -> String {
     let (parsed, mut report) = (read(source, language), String::new());
     for fault in &parsed.diagnostics {
-        let line = 1 + source[..fault.span.start as usize].matches('\n').count();
-        let place = source[fault.span.range()].lines().next().unwrap_or_default();
+        let line = 1 + line_ends(&source[..fault.span.start as usize]).count();
+        let place = source[fault.span.range()].split(['\n', '\r']).next().unwrap_or_default();
         writeln!(report, "{line}: `{place}`: {}", fault.message).unwrap();
     }
     if report.is_empty() {
@@ -37,8 +37,11 @@ fn each_gives_its_out_file() {
 #[test]
 fn line_endings_and_a_byte_order_mark_change_nothing() {
     for Sample { text, language, .. } in samples(&FOLDERS[1..]) {
-        let as_saved = format!("\u{feff}{}", text.replace('\n', "\r\n").replace("  ", "\t"));
-        assert_eq!(report(&as_saved, language), report(&text.replace("  ", "\t"), language));
+        let text = text.replace("  ", "\t");
+        for end in ["\r\n", "\r"] {
+            let as_saved = format!("\u{feff}{}", text.replace('\n', end));
+            assert_eq!(report(&as_saved, language), report(&text, language));
+        }
     }
 }
 

@@ -38,7 +38,8 @@ pub fn unwritten_numbers<'s>(source: &str, tokens: &[Token<'s>]) -> FxHashMap<u3
     let lines = tokens.iter().filter(|token| token.starts_line && !token.span.is_empty());
     let numbered = lines.filter_map(|token| {
         let start = token.span.start as usize;
-        number += source[std::mem::replace(&mut counted, start)..start].matches('\n').count();
+        number +=
+            phiscope_ir::line_ends(&source[std::mem::replace(&mut counted, start)..start]).count();
         Some((token.span.start, *targets.get(&number)?))
     });
     numbered.collect()
