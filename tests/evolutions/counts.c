@@ -52,3 +52,4 @@ void down_by_four(unsigned n) { for (unsigned i = n; i > 0; i -= 4) use(i); }
 void either_way(unsigned char i, unsigned char b) { do i += b; while (2 * i <= b || 2 * i > 0); }
 void stride_from_anywhere(unsigned a, unsigned n) { for (unsigned i = a; i < n; i += 4) use(i); }
 void any_unsigned_stride(unsigned n, unsigned s) { for (unsigned i = 0; i < n; i += s) use(i); }
+void stuck_half_way(void) { for (int i = 0; i < 10; i++) while (i >= 5) use(i); }

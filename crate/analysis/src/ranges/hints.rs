@@ -112,8 +112,14 @@ impl Ranges {
         is_news: impl Fn(Range) -> bool,
     ) -> Option<(Value, Range)> {
         let value = program.evolutions.origins.of(named);
-        let range = program.range_in(program.loops[id].header, value, &|it| self.of(it))?;
-        let varies = program.f.int(value).is_none() && !program.f[value].ty.is_pointer();
+        let Program { f, loops, dominators, .. } = program;
+        let header = loops[id].header;
+        // The search passes phis, and so comes to values that a run may not yet have computed. Their
+        // ranges hold only if it does.
+        let is_reached = |home| dominators.dominates(home, header) || loops.contains(id, home);
+        f[value].block.expand().is_none_or(is_reached).then_some(())?;
+        let range = program.range_in(header, value, &|it| self.of(it))?;
+        let varies = f.int(value).is_none() && !f[value].ty.is_pointer();
         (varies && !range.is_empty() && is_news(range)).then_some((named, range))
     }
 
