@@ -46,6 +46,15 @@ test("every view copes with the deepest loops", async ({ app, page }) => {
   }
 });
 
+test("the middle of the deepest nest is painted without the edges that go round it", async ({
+  app,
+}) => {
+  await app.view("Graph");
+  await app.open("deep.tac", `${"while x do ".repeat(1000)}x = 1`);
+  await app.view("Recurrences");
+  expect(await app.graph.locator(".canvas > svg [data-edge]").count()).toBeLessThan(100);
+});
+
 test("a link that would expand to 4 GB is refused in little memory and time", async () => {
   const entry = fileURLToPath(new URL("../../web/core/link.ts", import.meta.url));
   const lib = { entry, formats: ["iife"], name: "link" };

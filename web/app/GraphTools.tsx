@@ -10,6 +10,9 @@ import type { Session } from "../core/session";
 import type { Landmark, Rect } from "../generated/core";
 import { type Option, Picker } from "./Picker";
 
+/** With a gap under them. */
+export const TOOLS_HEIGHT = 44;
+
 interface Props {
   session: Session;
   camera: Camera;

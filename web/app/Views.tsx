@@ -8,7 +8,7 @@ import { SessionNotice } from "../components/Notices";
 import { Stage, ZoomControls } from "../components/Stage";
 import { Tabs } from "../components/Tabs";
 import type { Session } from "../core/session";
-import { GraphTools } from "./GraphTools";
+import { GraphTools, TOOLS_HEIGHT } from "./GraphTools";
 
 export function Views({
   session,
@@ -17,7 +17,7 @@ export function Views({
   session: Session;
   notices: ComponentChildren;
 }): VNode {
-  const camera = useMemo(() => new Camera(), []);
+  const camera = useMemo(() => new Camera({ headroom: TOOLS_HEIGHT }), []);
   const stage = useRef<HTMLDivElement>(null);
   const outline = session.basis.value?.outline;
   const name = useComputed(() => {

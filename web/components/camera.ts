@@ -14,6 +14,14 @@ export interface Sight extends Rect {
   scale: number;
 }
 
+interface Options {
+  /** The wheel scrolls the page around the graph unless it zooms. */
+  leavesWheel?: boolean;
+  legible?: number;
+  /** What a graph that does not fit leaves free above its entry, as it opens. */
+  headroom?: number;
+}
+
 export class Camera {
   /** Whether the whole graph is shown, and stays so as it or the window changes. */
   readonly fitted = signal(false);
@@ -28,8 +36,7 @@ export class Camera {
   private focus: Rect | undefined;
   private mode: "opening" | "fit" | "free" = "opening";
 
-  /** With `leavesWheel`, the wheel scrolls the page around the graph unless it zooms. */
-  constructor(private readonly options: { leavesWheel?: boolean; legible?: number } = {}) {}
+  constructor(private readonly options: Options = {}) {}
 
   /** Returns what detaches it. */
   attach(viewport: HTMLElement, canvas: HTMLElement): () => void {
@@ -104,7 +111,7 @@ export class Camera {
     const { width, height } = this.size;
     const graph = this.graph;
     if (!graph || width <= 2 * MARGIN || height <= 2 * MARGIN) return;
-    const { legible = LEGIBLE } = this.options;
+    const { legible = LEGIBLE, headroom = MARGIN } = this.options;
     const k = Math.min(1, (width - MARGIN) / graph.width, (height - MARGIN) / graph.height);
     this.smallest = Math.min(k, 0.2);
     this.fitted.value = this.mode === "fit" || (this.mode === "opening" && k >= legible);
@@ -114,7 +121,7 @@ export class Camera {
       const across = (width - MARGIN) / graph.width;
       const scale = across >= legible ? Math.min(across, COMFORTABLE) : COMFORTABLE;
       const middle = across >= legible ? graph.width / 2 : graph.entry.x + graph.entry.width / 2;
-      this.move(width / 2 - scale * middle, MARGIN - scale * graph.entry.y, scale);
+      this.move(width / 2 - scale * middle, headroom - scale * graph.entry.y, scale);
     } else {
       this.pan(0, 0);
     }

@@ -77,14 +77,18 @@ function rowsWithin(sight: Rect | undefined, { box, rows }: Part): string[] {
   return rows.slice(BATCH * Math.floor(top), BATCH * Math.ceil(bottom));
 }
 
-function isWithin(sight: Rect | undefined, { box }: Part): boolean {
-  if (!sight || !box) return true;
+function shows(sight: Rect, box: Rect): boolean {
   return (
     sight.x - SPILL < box.x + box.width &&
     box.x < sight.x + sight.width + SPILL &&
     sight.y - SPILL < box.y + box.height &&
     box.y < sight.y + sight.height + SPILL
   );
+}
+
+function isWithin(sight: Rect | undefined, { box, stretches }: Part): boolean {
+  if (!sight || !box) return true;
+  return shows(sight, box) && (!stretches || stretches.some((stretch) => shows(sight, stretch)));
 }
 
 export class Painter {

@@ -3,6 +3,11 @@ import type { Patch, Rect } from "../generated/core";
 /** In characters of markup. */
 const SMALL = 80_000;
 
+function toRect(numbers: string): Rect {
+  const [x = 0, y = 0, width = 0, height = 0] = numbers.split(" ").map(Number);
+  return { x, y, width, height };
+}
+
 /** A child of an SVG's root. It may say where it is, and a card has a tab on either side of each row. */
 export class Part {
   /** Its markup before and after its rows. */
@@ -12,6 +17,8 @@ export class Part {
   readonly key: string | undefined;
   /** A card's rows fill it from top to bottom. */
   readonly box: Rect | undefined;
+  /** Where in its box it is, if it is an edge that goes a long way round. */
+  readonly stretches: Rect[] | undefined;
   private split: string[] | undefined;
 
   constructor(readonly line: string) {
@@ -19,10 +26,9 @@ export class Part {
     this.head = tab < 0 ? line : line.slice(0, tab);
     this.tail = tab < 0 ? "" : line.slice(line.lastIndexOf("\t") + 1);
     this.key = /^<[^>]* data-key="([^"]*)"/.exec(line)?.[1];
-    const place = /^<[^>]* data-box="([^"]*)"/.exec(line)?.[1];
-    if (place === undefined) return;
-    const [x = 0, y = 0, width = 0, height = 0] = place.split(" ").map(Number);
-    this.box = { x, y, width, height };
+    const place = /^<[^>]* data-box="([^"]*)"(?: data-stretches="([^"]*)")?/.exec(line);
+    this.box = place?.[1] === undefined ? undefined : toRect(place[1]);
+    this.stretches = place?.[2]?.split(",").map(toRect);
   }
 
   /** On demand, as most cards are never looked at. */

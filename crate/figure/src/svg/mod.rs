@@ -15,6 +15,8 @@ use crate::{Arc, COLORS, Card, Edge, EdgeKind, Figure, Layout, Mark, Note, NoteK
 
 const CORNER: i32 = 8;
 const NOTE_LINE: i32 = 17;
+/// An edge that is both wider and taller than this mostly passes far from a screen inside its box.
+const SPRAWLING: i32 = 1500;
 const TINTS: usize = 5;
 
 /// New markup for the element whose `data-key` is `key`.
@@ -66,13 +68,15 @@ impl Layout {
     pub fn edge(&self, index: usize, edge: &Edge) -> Patch {
         Patch::new(format!("edge{index}"), |out, key| {
             let (kind, mark) = (edge_class(edge.kind), mark_class(edge.mark));
-            let place = Boxed(self.edge_rect(index, edge));
-            put!(
-                out,
-                r#"<g class="edge{kind}{mark}" data-key="{key}" data-edge="{index}"{place}>"#
-            );
+            let (whole, (words, area)) =
+                (self.edge_rect(index, edge), self.edge_label(index, edge));
+            put!(out, r#"<g class="edge{kind}{mark}" data-key="{key}" data-edge="{index}""#);
+            put!(out, "{}", Boxed(whole));
+            if whole.width.min(whole.height) > SPRAWLING {
+                stretches(out, &self.edge_line(index), area);
+            }
+            out.push('>');
             self.edge_arrow(out, index, edge.kind, edge.mark);
-            let (words, area) = self.edge_label(index, edge);
             let (class, x) = match self.routes[index].label.ends_there {
                 true => ("case end", area.right()),
                 false => ("case", area.x),
@@ -226,6 +230,13 @@ impl Layout {
             );
         }
     }
+}
+
+/// The `data-stretches` attribute: a box for each straight piece of `line`, and `label`.
+fn stretches(out: &mut String, line: &[Point], label: Rect) {
+    let boxes = line.windows(2).map(Rect::around).chain([label]);
+    let boxes = boxes.map(|Rect { x, y, width, height }| format!("{x} {y} {width} {height}"));
+    put!(out, r#" data-stretches="{}""#, Vec::from_iter(boxes).join(","));
 }
 
 pub(crate) fn edge_class(kind: EdgeKind) -> &'static str {
