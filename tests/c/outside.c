@@ -17,3 +17,5 @@ void more(void) {
   cout << 1;
 }
 int old(a) int a; { return a; }
+int again[1][2] = {[0] = {1, 2}, [0] = {3}};
+struct { char s[4]; } word = {.s = "abc", .s = "x"};

@@ -37,6 +37,8 @@ pub struct Token<'s> {
     pub follows_space: bool,
     /// The macro that stands for this token alone.
     pub alias: Option<&'s str>,
+    /// It named a macro within that macro's own replacement, and so is never expanded (C17 6.10.3.4).
+    pub is_spent: bool,
 }
 
 /// A backslash at the end of its line joins the next line to it.
@@ -119,7 +121,15 @@ pub fn tokens(source: &str, language: Language) -> Vec<Token<'_>> {
             lexer.bump(rest_of_name(lexer.remainder(), is_notation));
         }
         let (text, span) = (sign.unwrap_or(lexer.slice()), lexer.span().into());
-        tokens.push(Token { kind, text, span, starts_line, follows_space, alias: None });
+        tokens.push(Token {
+            kind,
+            text,
+            span,
+            starts_line,
+            follows_space,
+            alias: None,
+            is_spent: false,
+        });
         (starts_line, follows_space) = (false, false);
     }
     tokens

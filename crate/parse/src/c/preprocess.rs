@@ -56,6 +56,9 @@ enum Purpose<'s> {
     Replacement(&'s str),
 }
 
+/// What an inner run is for, the rest of the run around it, and the replacements' length before it.
+type Around<'s> = (Purpose<'s>, Range<usize>, usize);
+
 pub struct Expansion {
     /// The `#define` of each name that rows show.
     pub definitions: Vec<String>,
@@ -190,28 +193,35 @@ impl<'s> Preprocessor<'s> {
     }
 
     fn replace(&mut self, run: &[Token<'s>], out: &mut Vec<Token<'s>>) -> Result<()> {
-        // Places count on from the run into the replacements that are open.
         let mut replacements = Vec::<Token>::new();
-        // What each inner run is for, the rest of the run around it, and the replacements' length.
-        let mut around = Vec::new();
+        let mut around = Vec::<Around>::new();
         let (mut active, mut rest) = (FxHashSet::default(), 0..run.len());
         loop {
-            let tokens = match rest.start.checked_sub(run.len()) {
-                Some(start) => &replacements[start..start + rest.len()],
-                None => &run[rest.clone()],
-            };
-            let mut call = if let Some(&name) = tokens.first() {
-                let found = self.macros.get(name.text).filter(|_| !active.contains(name.text));
-                let is_called = tokens.get(1).is_some_and(|next| next.text == "(");
-                let Some(found) = found.filter(|it| it.parameters.is_none() || is_called) else {
-                    out.push(name);
-                    rest.start += 1;
+            let mut call = if let Some(&name) = tokens_at(run, &replacements, &rest).first() {
+                rest.start += 1;
+                let is_spent = name.is_spent || active.contains(name.text);
+                let found = self.macros.get(name.text).filter(|_| !is_spent);
+                let is_called = || {
+                    let next = tokens_at(run, &replacements, following(&rest, &around)).first();
+                    next.is_some_and(|next| next.text == "(")
+                };
+                let Some(found) = found.filter(|it| it.parameters.is_none() || is_called()) else {
+                    out.push(Token { is_spent, ..name });
                     continue;
                 };
+                // The arguments may come after the replacements that the name ends.
+                while found.parameters.is_some()
+                    && rest.is_empty()
+                    && let Some((Purpose::Replacement(ended), outer, length)) = around.pop()
+                {
+                    active.remove(ended);
+                    rest = outer;
+                    replacements.truncate(length);
+                }
                 if around.len() == DEEPEST {
                     return fault(name.span, too_deep("macros"));
                 }
-                Call::read(found, tokens, &mut rest)?
+                Call::read(found, name, tokens_at(run, &replacements, &rest), &mut rest)?
             } else {
                 let Some((purpose, outer, length)) = around.pop() else { return Ok(()) };
                 rest = outer;
@@ -269,14 +279,34 @@ impl<'s> Preprocessor<'s> {
     }
 }
 
+/// Places count on from the run into the replacements that are open.
+fn tokens_at<'a, 's>(
+    run: &'a [Token<'s>],
+    replacements: &'a [Token<'s>],
+    places: &Range<usize>,
+) -> &'a [Token<'s>] {
+    match places.start.checked_sub(run.len()) {
+        Some(start) => &replacements[start..start + places.len()],
+        None => &run[places.clone()],
+    }
+}
+
+/// Where the next token is. A replacement runs on into what follows it, but an argument does not.
+fn following<'a>(rest: &'a Range<usize>, around: &'a [Around]) -> &'a Range<usize> {
+    let outer = around.iter().rev().take_while(|it| matches!(it.0, Purpose::Replacement(_)));
+    [rest].into_iter().chain(outer.map(|it| &it.1)).find(|it| !it.is_empty()).unwrap_or(rest)
+}
+
 impl<'s> Call<'s> {
-    /// Takes the name, and `(a, b)` if it needs that, off `rest`, which is where `tokens` are.
-    fn read(found: &Macro, tokens: &[Token<'s>], rest: &mut Range<usize>) -> Result<Call<'s>> {
-        let (name, mut written, mut end) = (tokens[0], Vec::new(), 1);
-        let mut depth = 0;
-        for (at, token) in
-            tokens.iter().enumerate().skip(1).take_while(|_| found.parameters.is_some())
-        {
+    /// Takes `(a, b)`, if the macro needs that, off `rest`, which is where `tokens` are.
+    fn read(
+        found: &Macro,
+        name: Token<'s>,
+        tokens: &[Token<'s>],
+        rest: &mut Range<usize>,
+    ) -> Result<Call<'s>> {
+        let (mut written, mut end, mut depth) = (Vec::new(), 0, 0);
+        for (at, token) in tokens.iter().enumerate().take_while(|_| found.parameters.is_some()) {
             depth += i32::from(token.text == "(") - i32::from(token.text == ")");
             if depth == 0 || depth == 1 && token.text == "," {
                 written.push(rest.start + end + 1..rest.start + at);
@@ -286,10 +316,11 @@ impl<'s> Call<'s> {
                 break;
             }
         }
-        let length = if written.is_empty() { 1 } else { end + 1 };
-        let span = Span { end: name.span.end.max(tokens[length - 1].span.end), ..name.span };
+        let length = if written.is_empty() { 0 } else { end + 1 };
+        let last = tokens[..length].last().unwrap_or(&name);
+        let span = Span { end: name.span.end.max(last.span.end), ..name.span };
         if depth != 0 {
-            return fault(tokens[1].span, "expected `)` for this");
+            return fault(tokens[0].span, "expected `)` for this");
         } else if let Some(names) =
             found.parameters.as_ref().filter(|it| it.len().max(1) != written.len())
         {

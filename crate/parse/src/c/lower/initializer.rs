@@ -1,5 +1,7 @@
 //! Initialisers: lists in braces, with designators and with inner braces left out.
 
+use std::collections::BTreeSet;
+
 use phiscope_ir::{Content, Global, Op, Span, Type as IrType, Value};
 
 use super::constant::Constant;
@@ -8,6 +10,7 @@ use super::types::Lengths;
 use super::{Lowerer, Operand};
 use crate::DEEPEST;
 use crate::c::lexer::join;
+use crate::c::outside;
 use crate::c::syntax::{Designator, Expr, ExprKind, ListItem, Typed};
 use crate::c::types::{Kind, Length, Type};
 use crate::faults::too_deep;
@@ -104,11 +107,14 @@ impl<'s> Lowerer<'s, '_> {
     fn items(&mut self, levels: &mut Vec<Level>, mut item: Expr<'s>, parts: &mut Vec<Part>) {
         // The rest of each list, and the number of levels down to the object that it fills.
         let mut lists = Vec::new();
+        let mut taken = BTreeSet::new();
         loop {
-            match self.item(levels, item, parts) {
+            let count = parts.len();
+            match self.item(levels, item, parts, &taken) {
                 Some(items) => lists.push((items.iter(), levels.len())),
                 None => levels.last_mut().into_iter().for_each(|level| self.advance(level)),
             }
+            taken.extend(parts[count..].iter().map(|part| part.offset));
             item = loop {
                 let Some((items, depth)) = lists.last_mut() else { return };
                 if let Some((designators, item)) = items.next() {
@@ -123,12 +129,13 @@ impl<'s> Lowerer<'s, '_> {
     }
 
     /// Gives `item` to the member that the last level is at, or to the first part of it. A list only
-    /// opens a level, and its items are returned.
+    /// opens a level, and its items are returned. `taken` has the offsets of `parts`.
     fn item(
         &mut self,
         levels: &mut Vec<Level>,
         mut item: Expr<'s>,
         parts: &mut Vec<Part>,
+        taken: &BTreeSet<u64>,
     ) -> Option<&'s [ListItem<'s>]> {
         let mut value = None;
         while let Some((ty, offset)) = levels.last().and_then(|level| self.member_at(level)) {
@@ -142,12 +149,14 @@ impl<'s> Lowerer<'s, '_> {
                     item = only;
                     continue;
                 }
+                self.refuse_refill(&ty, offset, taken, item.span);
                 levels.push(Level { ty, offset, index: 0 });
                 return Some(items);
             }
             let value: &Operand = value.get_or_insert_with(|| self.value(&item));
             let path = || levels[1..].iter().map(|level| level.index).collect();
             if let (ExprKind::String(bytes, _), true) = (item.kind, fills_with_string(&ty, &item)) {
+                self.refuse_refill(&ty, offset, taken, item.span);
                 let room = self.records.size(&ty).unwrap_or(u64::MAX);
                 if bytes.len() as u64 > room {
                     self.complain(item.span, format!("expected at most {room} characters"));
@@ -167,6 +176,14 @@ impl<'s> Lowerer<'s, '_> {
             "there is no element or field of constant size left for this to set",
         );
         None
+    }
+
+    /// A list or a string would have to clear what it leaves out of the earlier contents.
+    fn refuse_refill(&mut self, ty: &Type, offset: u64, taken: &BTreeSet<u64>, span: Span) {
+        let end = offset.saturating_add(self.records.size(ty).unwrap_or(0));
+        if taken.range(offset..end).next().is_some() {
+            self.complain(span, outside("a second initialiser for the same array or struct"));
+        }
     }
 
     /// Goes to the member for the next item of the list that fills the level at `depth`.

@@ -106,6 +106,7 @@ impl<'s> Parser<'s, '_> {
             starts_line: true,
             follows_space: true,
             alias: None,
+            is_spent: false,
         })
     }
 
