@@ -302,6 +302,13 @@ impl Function {
         use Intrinsic::{DebugDeclare, DebugValue, Lifetime};
         matches!(self[instruction].op, Op::Intrinsic(Lifetime | DebugDeclare | DebugValue))
     }
+
+    /// Whether to reach `block` is undefined behaviour.
+    pub fn is_undefined(&self, block: Block) -> bool {
+        let is_idle = |value: Value| matches!(self[value].op, Op::Phi(_)) || self.is_marker(value);
+        let first = self[block].instructions.iter().find(|&&value| !is_idle(value));
+        first.is_some_and(|&first| self[first].op == Op::Unreachable)
+    }
 }
 
 macro_rules! index_by {

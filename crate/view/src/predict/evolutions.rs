@@ -262,7 +262,7 @@ impl Quantity for Trips {
             Event::Defined(..) => None,
             _ if !loops.contains(self.id, state.block) => None,
             Event::Edge(edge) => {
-                let is_left = !loops.contains(self.id, f[edge].to);
+                let is_left = !loops.contains(self.id, f[edge].to) && !f.is_undefined(f[edge].to);
                 let last = i128::from(self.counted == Counted::TestedAtBottom);
                 (is_left && self.conditions_hold(state))
                     .then(|| state.back_edges[self.id] as i128 + last)

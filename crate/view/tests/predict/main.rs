@@ -102,6 +102,26 @@ fn an_answer_may_name_what_an_earlier_loop_left() {
 }
 
 #[test]
+fn a_run_that_leaves_into_undefined_behaviour_refutes_no_count() {
+    let source = "define void @f(i32 %n, i32 %bad) {
+        entry: br label %head
+        head: %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+          %hit = icmp eq i32 %i, %bad
+          br i1 %hit, label %never, label %latch
+        never: unreachable
+        latch: %next = add nsw i32 %i, 1
+          %more = icmp slt i32 %next, %n
+          br i1 %more, label %head, label %done
+        done: ret void
+        }";
+    let mut student = Student::new(&source.replace(": ", ":\n"), "trips");
+    let key = student.quiz().key;
+    let solution = student.solution(&key);
+    assert_eq!(student.check(&key, &solution).0, ReplyKind::Right);
+    assert_eq!(student.check(&key, &format!("{solution} + 1")).0, ReplyKind::Wrong);
+}
+
+#[test]
 fn a_count_too_long_to_run_is_accepted() {
     let source = "@main(n: int) { one: int = const 1; i: int = const 2;
         .head: more: bool = lt i n; br more .body .done;

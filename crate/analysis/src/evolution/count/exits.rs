@@ -20,8 +20,8 @@ impl Solver<'_> {
         let (f, mut exits) = (self.f, Vec::new());
         let mut edges = self.loops[id].exits.to_vec();
         // An exit into undefined behaviour is never taken, unless there is no other.
-        if edges.iter().any(|&edge| !self.is_undefined(f[edge].to)) {
-            edges.retain(|&edge| !self.is_undefined(f[edge].to));
+        if edges.iter().any(|&edge| !f.is_undefined(f[edge].to)) {
+            edges.retain(|&edge| !f.is_undefined(f[edge].to));
         }
         let updates =
             f.phis(self.loops[id].header).flat_map(|phi| self.arrivals(phi, id, true)).collect();
@@ -70,14 +70,6 @@ impl Solver<'_> {
     fn tests_to_stay(&self, staying: &[Edge]) -> Option<Tests> {
         let &[edge] = staying else { return None };
         self.guards.of_edge(edge)
-    }
-
-    /// Whether to reach `block` is undefined behaviour.
-    fn is_undefined(&self, block: Block) -> bool {
-        let is_idle =
-            |value: Value| matches!(self.f[value].op, Op::Phi(_)) || self.f.is_marker(value);
-        let first = self.f[block].instructions.iter().find(|&&value| !is_idle(value));
-        first.is_some_and(|&first| self.f[first].op == Op::Unreachable)
     }
 
     /// Whether the trip's work is done before these edges, as in `do … while (a && b)`.
