@@ -34,17 +34,14 @@ function search(target, seconds) {
   say(`Compiling with libFuzzer, and then fuzzing ${target}. Press Ctrl+C to stop early`);
   // With a --target, the flags leave build scripts and macros alone.
   const host = output("rustc", ["--print", "host-tuple"]);
-  const build = ["-p", "phiscope-fuzz", "--features", "guided", "--profile", "fuzz"];
+  const build = ["-p", "phiscope-fuzz", "--features", "guided", "--example", "fuzz"];
+  const how = ["--profile", "fuzz", "--target", host];
   const limits = [`-max_total_time=${seconds}`, `-artifact_prefix=${folder}/faults/`];
-  run(
-    "cargo",
-    ["run", ...build, "--target", host, "--", `${folder}/corpus`, ...SEARCH, ...limits],
-    {
-      RUSTFLAGS: COVERAGE.join(" "),
-      FUZZ_TARGET: target,
-      FUZZ_FOLDER: folder,
-    },
-  );
+  run("cargo", ["run", ...build, ...how, "--", `${folder}/corpus`, ...SEARCH, ...limits], {
+    RUSTFLAGS: COVERAGE.join(" "),
+    FUZZ_TARGET: target,
+    FUZZ_FOLDER: folder,
+  });
   if (readdirSync(`${folder}/faults`).length > 0) fail(`There are faults in ${folder}/faults.`);
   say("No faults");
 }
