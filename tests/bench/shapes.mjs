@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { need } from "./tools.mjs";
 
-const FOLDER = "target/bench/shapes";
+const FOLDER = "target/shapes";
 
 const each = (n, line) => Array.from({ length: n }, (_, i) => `${line(i)}\n`).join("");
 const define = (body, name = "f") =>

@@ -1,6 +1,5 @@
 // How long a cold page of thirty figures takes to show the first, from the start of its navigation.
 import { mkdirSync, writeFileSync } from "node:fs";
-import { loadavg } from "node:os";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "./chromium.mjs";
 import { element, SCRIPT } from "./figures.mjs";
@@ -34,4 +33,3 @@ for (let round = 0; round < ROUNDS; round++) {
 times.sort((a, b) => a - b);
 const [best, median, worst] = [times[0], times[ROUNDS >> 1], times.at(-1)];
 console.log(`The first figure: median ${median} ms, best ${best}, worst ${worst}  (goal 300)`);
-console.log(`(load average ${loadavg()[0].toFixed(1)})`);
