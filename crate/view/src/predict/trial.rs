@@ -106,6 +106,7 @@ impl<'a> Answer<'a> {
 
 struct Trial<'a> {
     answer: &'a Answer<'a>,
+    solution: &'a (Answer<'a>, Reading),
     /// Those that no run has refuted.
     readings: Vec<Reading>,
     /// What refuted the last of them.
@@ -117,6 +118,11 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn check(&mut self, state: &State, expected: i128) {
+        // The run is about to divide by zero, say, and so refutes nothing.
+        let (solution, meaning) = self.solution;
+        if matches!(solution.evaluate(meaning, state).number, Err(Fault::Undefined)) {
+            return;
+        }
         let (answer, likeliest) = (self.answer, self.readings.first().cloned());
         self.readings.retain(|reading| {
             let given = answer.evaluate(reading, state).number;
@@ -208,7 +214,8 @@ pub fn fault(
     let (solution, meanings) = solution.expect("a question's solution can be typed");
     let solution = (solution, meanings[0].clone());
     let (refutation, agreements, inputs) = Default::default();
-    let mut trial = Trial { answer: &answer, readings, refutation, agreements, inputs };
+    let mut trial =
+        Trial { answer: &answer, solution: &solution, readings, refutation, agreements, inputs };
     let (is_well_tried, mut runs) = (trial.survey(topic, listing), Runs::new(topic, listing));
 
     let (f, mut doubt) = (&listing.function, None);

@@ -122,6 +122,17 @@ fn a_run_that_leaves_into_undefined_behaviour_refutes_no_count() {
 }
 
 #[test]
+fn a_run_that_will_divide_by_zero_refutes_no_chain() {
+    let source = "void f(int n, int x) { for (int i = 0; i < n; i++) i += 2 % x; }";
+    let mut student = Student::new(source, "chain");
+    let key = student.quiz().key;
+    let solution = student.solution(&key);
+    assert!(solution.contains("rem"), "{solution}");
+    assert_eq!(student.check(&key, &solution).0, ReplyKind::Right);
+    assert_eq!(student.check(&key, "{0,+,3}").0, ReplyKind::Wrong);
+}
+
+#[test]
 fn a_count_too_long_to_run_is_accepted() {
     let source = "@main(n: int) { one: int = const 1; i: int = const 2;
         .head: more: bool = lt i n; br more .body .done;
